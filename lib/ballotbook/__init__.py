@@ -1,0 +1,1 @@
+"""Ballot Book: a forecast of the 2026 US midterms, county turnout first."""

@@ -1,0 +1,1 @@
+"""Poll update, simulation, seats and summaries. NumPy only: no PyMC, no disk."""

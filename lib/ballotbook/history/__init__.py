@@ -1,0 +1,1 @@
+"""Reconciled tables of the past, and the as-of view through which models see them."""

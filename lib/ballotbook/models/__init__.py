@@ -1,0 +1,1 @@
+"""PyMC models, one a file. Builders take tables and return a model."""

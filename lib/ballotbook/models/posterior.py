@@ -1,0 +1,23 @@
+"""Stored posterior draws, read without PyMC."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """A row for each draw, and a column for each number: `spread`, `slope[senate,lean]`."""
+
+    draws: pd.DataFrame
+
+    def scalar(self, name: str) -> pd.Series:
+        return self.draws[name].astype(float)
+
+    def vector(self, name: str, *leading: str) -> pd.DataFrame:
+        """The draws along a variable's last dimension, given labels for any before it."""
+        prefix = f"{name}[" + "".join(f"{label}," for label in leading)
+        columns = [column for column in self.draws if column.startswith(prefix)]
+        if not columns:
+            raise KeyError(prefix)
+        return self.draws[columns].astype(float).rename(columns=lambda c: c[len(prefix) : -1])

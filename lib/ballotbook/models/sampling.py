@@ -1,0 +1,106 @@
+"""Sample a model with nutpie, and refuse the fit unless ArviZ finds that it converged."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import arviz as az
+import numpy as np
+import nutpie
+import pandas as pd
+import pymc as pm
+import xarray as xr
+
+from ballotbook.errors import BallotBookError
+
+MAX_RHAT = 1.01
+MIN_ESS = 400
+CHAINS = 4
+KEPT_DRAWS = 200
+
+
+class ConvergenceError(BallotBookError):
+    """A fit failed its diagnostics, and must not be used."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    draws: int = 600
+    tune: int = 400
+    target_accept: float = 0.9
+    seed: int = 2026
+    attempts: int = 3
+
+
+def fit(
+    model: pm.Model, keep: Sequence[str], sampling: Sampling | None = None
+) -> dict[str, pd.DataFrame]:
+    """Thinned `draws` of the variables in `keep`, and one row of `diagnostics` for all of them.
+
+    A run that fails the gate is repeated, longer and with smaller steps.
+    """
+    sampling = sampling or Sampling()
+    compiled = nutpie.compile_pymc_model(model)
+    gated = sorted({*keep, *(variable.name for variable in model.free_RVs)})
+    for attempt in range(sampling.attempts):
+        trace = nutpie.sample(
+            compiled,
+            draws=sampling.draws * (attempt + 1),
+            tune=sampling.tune,
+            chains=CHAINS,
+            target_accept=1 - (1 - sampling.target_accept) / 3**attempt,
+            seed=sampling.seed + attempt,
+            save_warmup=False,
+            progress_bar=False,
+        )
+        diagnostics = diagnose(trace, gated)
+        if converged(diagnostics).all():
+            return {"draws": _thin(trace, keep), "diagnostics": diagnostics}
+    found = diagnostics.iloc[0]
+    raise ConvergenceError(
+        f"The fit did not converge: R-hat {found.rhat:.3f} in {found.worst} (at most {MAX_RHAT}), "
+        f"bulk ESS {found.ess_bulk:.0f} (at least {MIN_ESS}), {found.divergences} divergences "
+        "(none allowed). Reparameterise the model, or give it more draws."
+    )
+
+
+def diagnose(trace: xr.DataTree, names: Sequence[str]) -> pd.DataFrame:
+    """The worst R-hat and bulk effective sample size of any number in the named variables."""
+    posterior = trace["posterior"].to_dataset()[list(names)]
+    rhat = {name: float(value.max()) for name, value in az.rhat(posterior).items()}
+    ess = {name: float(value.min()) for name, value in az.ess(posterior).items()}
+    row = {
+        "parameters": sum(value[0, 0].size for value in posterior.values()),
+        "draws": posterior.sizes["chain"] * posterior.sizes["draw"],
+        "rhat": np.nanmax(list(rhat.values())),
+        "worst": pd.Series(rhat).idxmax(),
+        "ess_bulk": np.nanmin(list(ess.values())),
+        "divergences": int(trace["sample_stats"]["diverging"].sum()),
+    }
+    return pd.DataFrame([row])
+
+
+def converged(diagnostics: pd.DataFrame) -> pd.Series:
+    return (
+        (diagnostics["rhat"] <= MAX_RHAT)
+        & (diagnostics["ess_bulk"] >= MIN_ESS)
+        & (diagnostics["divergences"] == 0)
+    )
+
+
+def column_names(name: str, labels: Sequence[Sequence[object]]) -> list[str]:
+    """The columns of a variable in the layout that `Posterior` reads."""
+    if not labels:
+        return [name]
+    return [f"{name}[{','.join(map(str, cell))}]" for cell in itertools.product(*labels)]
+
+
+def _thin(trace: xr.DataTree, keep: Sequence[str]) -> pd.DataFrame:
+    blocks = []
+    for name in keep:
+        variable = trace["posterior"][name]
+        columns = column_names(name, [variable[dim].values for dim in variable.dims[2:]])
+        values = variable.values.reshape(-1, len(columns))
+        rows = np.linspace(0, len(values) - 1, KEPT_DRAWS).astype(int)
+        blocks.append(pd.DataFrame(values[rows].astype("float32"), columns=columns))
+    return pd.concat(blocks, axis="columns")

@@ -1,0 +1,1 @@
+"""The stored artifacts, and the calls that chapters and commands share."""

@@ -1,0 +1,1 @@
+"""Pinned downloads, and one reader per publisher."""
