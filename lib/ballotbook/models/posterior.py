@@ -21,3 +21,19 @@ class Posterior:
         if not columns:
             raise KeyError(prefix)
         return self.draws[columns].astype(float).rename(columns=lambda c: c[len(prefix) : -1])
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each number: its `name`, `label`, mean, SD and 80% interval."""
+        draws = self.draws.astype(float)
+        parts = draws.columns.str.extract(r"^(?P<name>[^\[]+)\[?(?P<label>.*?)\]?$")
+        return parts.assign(
+            mean=draws.mean().to_numpy(),
+            sd=draws.std().to_numpy(),
+            lo80=draws.quantile(0.1).to_numpy(),
+            hi80=draws.quantile(0.9).to_numpy(),
+        )
+
+
+def estimates(summary: pd.DataFrame, name: str) -> pd.DataFrame:
+    """One variable's rows of a summary, indexed by label."""
+    return summary[summary["name"] == name].drop(columns="name").set_index("label")

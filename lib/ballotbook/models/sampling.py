@@ -16,7 +16,7 @@ from ballotbook.errors import BallotBookError
 MAX_RHAT = 1.01
 MIN_ESS = 400
 CHAINS = 4
-KEPT_DRAWS = 200
+KEPT_DRAWS = 400
 
 
 class ConvergenceError(BallotBookError):
