@@ -55,7 +55,7 @@ def fit(
         )
         diagnostics = diagnose(trace, gated)
         if converged(diagnostics).all():
-            return {"draws": _thin(trace, keep), "diagnostics": diagnostics}
+            return {"draws": thin(trace, keep), "diagnostics": diagnostics}
     found = diagnostics.iloc[0]
     raise ConvergenceError(
         f"The fit did not converge: R-hat {found.rhat:.3f} in {found.worst} (at most {MAX_RHAT}), "
@@ -95,7 +95,7 @@ def column_names(name: str, labels: Sequence[Sequence[object]]) -> list[str]:
     return [f"{name}[{','.join(map(str, cell))}]" for cell in itertools.product(*labels)]
 
 
-def _thin(trace: xr.DataTree, keep: Sequence[str]) -> pd.DataFrame:
+def thin(trace: xr.DataTree, keep: Sequence[str]) -> pd.DataFrame:
     blocks = []
     for name in keep:
         variable = trace["posterior"][name]
