@@ -9,7 +9,8 @@ from pytensor.tensor import TensorVariable
 from ballotbook.models.design import Design
 from ballotbook.models.race_terms import DRIFTING, STEADY, WIDENING, mean_terms, widening_terms
 
-SERIES = (*DRIFTING, "log_spread")
+# A race's own error starts from about 5 points, within a factor of two.
+SERIES = DRIFTING | {"log_spread": (-1.6, 0.7)}
 KEEP = ("current", "next_sd", "steady", "widening", "tails", "step", "wobble", "by_cycle")
 RACES_TO_PIN_A_CYCLE = 150
 
@@ -17,25 +18,27 @@ RACES_TO_PIN_A_CYCLE = 150
 def fundamentals_model(races: pd.DataFrame, design: Design, cycle: int) -> pm.Model:
     """A regression on one office's finished races, whose main effects drift between cycles."""
     cycles = np.unique(races["cycle"])
-    terms = mean_terms(races, design)
-    coords = {
-        "cycle": cycles, "series": SERIES, "steady_term": list(STEADY), "widened_by": WIDENING,
-    }  # fmt: skip
+    terms, widened_by = mean_terms(races, design), widening_terms(races, design, cycle)
+    coords = {"cycle": cycles, "series": list(SERIES), "term": list(STEADY), "cause": WIDENING}
     with pm.Model(coords=coords) as model:
-        when = pm.Data("when", np.searchsorted(cycles, races["cycle"]))
-        # A race's own error starts from about 5 points, within a factor of two.
-        current = pm.Normal(
-            "current", *np.transpose([*DRIFTING.values(), (-1.6, 0.7)]), dims="series"
-        )
-        by_cycle = drifting(current, cycles, design, len(races) / len(cycles))
-        steady = pm.Normal("steady", *np.transpose(list(STEADY.values())), dims="steady_term")
-        widening = pm.Normal("widening", [0, 0.3, 0], 0.3, dims="widened_by")
+        steady = pm.Normal("steady", *np.transpose(list(STEADY.values())), dims="term")
+        widening = pm.Normal("widening", [0, 0.3, 0], 0.3, dims="cause")
         tails = pm.Deterministic("tails", 3 + pm.Gamma("extra_degrees", 2, 0.2))
+        steady_part = pm.Data("steady_terms", terms[list(STEADY)].to_numpy()) @ steady
+        widened = pm.Data("widened_by", widened_by.to_numpy()) @ widening
 
-        drifting_terms = pm.Data("drifting_terms", terms[list(DRIFTING)].to_numpy())
-        expected = (drifting_terms * by_cycle[:-1].T[when]).sum(axis=1)
-        expected += pm.Data("steady_terms", terms[list(STEADY)].to_numpy()) @ steady
-        widened = pm.Data("widened", widening_terms(races, design, cycle).to_numpy()) @ widening
+        # What the steady terms give a whole cycle, for the sampler's sake; see `drifting`.
+        means = pd.concat([terms[list(STEADY)], widened_by], axis=1).groupby(races["cycle"]).mean()
+        means = pm.Data("cycle_means", means.to_numpy())
+        given = pt.zeros((len(SERIES), means.shape[0]))
+        given = given[0].set(means[:, : len(STEADY)] @ steady)
+        given = given[-1].set(means[:, len(STEADY) :] @ widening)
+        by_cycle = drifting(cycles, design, given, len(races) / len(cycles))
+
+        when = pm.Data("when", np.searchsorted(cycles, races["cycle"]))
+        expected = steady_part
+        for row, term in enumerate(DRIFTING):
+            expected += by_cycle[row][when] * pm.Data(f"{term}_term", terms[term].to_numpy())
         spread = pt.exp(by_cycle[-1][when] + widened)
         actual = pm.Data("actual", races["actual"].to_numpy())
         pm.StudentT("share", nu=tails, mu=expected, sigma=spread, observed=actual)
@@ -43,30 +46,29 @@ def fundamentals_model(races: pd.DataFrame, design: Design, cycle: int) -> pm.Mo
 
 
 def drifting(
-    current: TensorVariable, cycles: np.ndarray, design: Design, races_a_cycle: float
+    cycles: np.ndarray, design: Design, given: TensorVariable, races_a_cycle: float
 ) -> TensorVariable:
     """Each series takes a lasting step every cycle, and a wobble that is gone by the next.
 
     The walk runs back from its `current` level, so the next cycle is `current` give or take
-    `next_sd`.
+    `next_sd`. It is sampled as independent waves, the eigenvectors of the walk's covariance.
+    Where many races pin each cycle down, the waves include what is `given` by other terms: the
+    model is the same, but the sampler no longer has to trade one against the other.
     """
-    # A series that may not move keeps a trace of movement, which the algebra needs.
-    drifts, changes = (max(design.uses(name), 0.02) for name in ("drift", "changing_errors"))
-    may_step = pm.Data("may_step", np.array([drifts] * len(DRIFTING) + [changes], dtype=float))
-    may_wobble = pm.Data("may_wobble", np.array([1] * len(DRIFTING) + [changes], dtype=float))
+    current = pm.Normal("current", *np.transpose(list(SERIES.values())), dims="series")
+    may_step = [design.uses("drift")] * len(DRIFTING) + [design.uses("changing_errors")]
     step = pm.LogNormal("step", np.log([0.015, 0.04, 0.02, 0.04, 0.07]), 0.5, dims="series")
+    step *= pm.Data("may_step", np.array(may_step, dtype=float))
     wobble = pm.LogNormal("wobble", np.log([0.04, 0.04, 0.02, 0.04, 0.07]), 0.5, dims="series")
-    step, wobble = step * may_step, wobble * may_wobble
     pm.Deterministic("next_sd", pt.sqrt(step**2 + wobble**2), dims="series")
 
     ages = (cycles.max() - cycles) / 2
-    steps_shared = pm.Data("steps_shared", np.minimum.outer(ages, ages))
-    same_cycle = pm.Data("same_cycle", np.eye(len(cycles)))
-    root = pt.linalg.cholesky(
-        step[:, None, None] ** 2 * steps_shared + wobble[:, None, None] ** 2 * same_cycle
-    )
+    strengths, waves = np.linalg.eigh(np.minimum.outer(ages, ages))
+    waves = pm.Data("waves", waves)
+    sizes = pt.sqrt(step[:, None] ** 2 * pm.Data("strengths", strengths) + wobble[:, None] ** 2)
     dims = ("series", "cycle")
-    if races_a_cycle > RACES_TO_PIN_A_CYCLE:  # the same model, in the form that samples faster
-        return pm.MvNormal("by_cycle", current[:, None], chol=root, dims=dims)
-    moves = (root * pm.Normal("moves", dims=dims)[:, None, :]).sum(axis=-1)
-    return pm.Deterministic("by_cycle", current[:, None] + moves, dims=dims)
+    if races_a_cycle > RACES_TO_PIN_A_CYCLE:
+        heights = pm.Normal("heights", (current[:, None] + given) @ waves, sizes, dims=dims)
+        return pm.Deterministic("by_cycle", heights @ waves.T - given, dims=dims)
+    heights = sizes * pm.Normal("heights", dims=dims)
+    return pm.Deterministic("by_cycle", current[:, None] + heights @ waves.T, dims=dims)

@@ -1,17 +1,17 @@
 """Sample a model with nutpie, and refuse the fit unless ArviZ finds that it converged."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import arviz as az
 import numpy as np
-import nutpie
 import pandas as pd
 import pymc as pm
 import xarray as xr
 
 from ballotbook.errors import BallotBookError
+from ballotbook.models.sampler import Sampler
 
 MAX_RHAT = 1.01
 MIN_ESS = 400
@@ -25,7 +25,7 @@ class ConvergenceError(BallotBookError):
 
 @dataclass(frozen=True)
 class Sampling:
-    draws: int = 600
+    draws: int = 1000
     tune: int = 400
     target_accept: float = 0.9
     seed: int = 2026
@@ -40,18 +40,15 @@ def fit(
     A run that fails the gate is repeated, longer and with smaller steps.
     """
     sampling = sampling or Sampling()
-    compiled = nutpie.compile_pymc_model(model)
+    sampler = Sampler(model)
     gated = sorted({*keep, *(variable.name for variable in model.free_RVs)})
     for attempt in range(sampling.attempts):
-        trace = nutpie.sample(
-            compiled,
+        trace = sampler.sample(
             draws=sampling.draws * (attempt + 1),
             tune=sampling.tune,
             chains=CHAINS,
             target_accept=1 - (1 - sampling.target_accept) / 3**attempt,
             seed=sampling.seed + attempt,
-            save_warmup=False,
-            progress_bar=False,
         )
         diagnostics = diagnose(trace, gated)
         if converged(diagnostics).all():
@@ -62,6 +59,15 @@ def fit(
         f"bulk ESS {found.ess_bulk:.0f} (at least {MIN_ESS}), {found.divergences} divergences "
         "(none allowed). Reparameterise the model, or give it more draws."
     )
+
+
+def quick_fits(variants: Iterable[pm.Model], keep: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """Draws from one short, ungated chain of each variant. They must differ in data alone."""
+    sampler = None
+    for model in variants:
+        sampler = sampler or Sampler(model)
+        pm.set_data({data.name: data.get_value() for data in model.data_vars}, sampler.model)
+        yield thin(sampler.sample(draws=KEPT_DRAWS, tune=200, chains=1, seed=2026), keep)
 
 
 def diagnose(trace: xr.DataTree, names: Sequence[str]) -> pd.DataFrame:

@@ -36,7 +36,7 @@ def shared_errors_model(misses: pd.DataFrame) -> pm.Model:
         own = own_part[pm.Data("race_office", office)] * pm.Data("variance", misses["variance"])
         evidence = (
             Evidence.of(pm.Data("miss", misses["miss"]) - expected, own)
-            .pooled(pm.Data("race_state", state), pm.Data("states", len(states)))
+            .pooled(pm.Data("race_state", state), pm.Data("states", np.array(len(states))))
             .blurred(state_size**2)
         )
         pm.Potential("misses", evidence.log_density)

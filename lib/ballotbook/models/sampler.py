@@ -1,0 +1,75 @@
+"""Run nutpie on a PyMC model, compiled so that every cycle reuses one build."""
+
+import numpy as np
+import nutpie
+import pymc as pm
+import pytensor
+import pytensor.tensor as pt
+import xarray as xr
+from nutpie.compiled_pyfunc import from_pyfunc
+from pymc.pytensorf import rewrite_pregrad
+
+
+class Sampler:
+    """nutpie's own route builds the sizes of the parameters into the compiled code, which costs
+    half a minute a fit. Here they stay open, so PyTensor's cache serves every later fit of the
+    model, provided that its tables enter through `pm.Data`.
+    """
+
+    def __init__(self, model: pm.Model) -> None:
+        self.model = model
+        values = model.value_vars
+        with pytensor.config.change_flags(mode="FAST_COMPILE"):
+            start = model.initial_point()
+        self.start = np.concatenate([start[value.name].ravel() for value in values])
+        ends = np.cumsum([start[value.name].size for value in values])
+        self.layout = [
+            (slice(end - start[value.name].size, end), start[value.name].shape)
+            for value, end in zip(values, ends, strict=True)
+        ]
+        density = rewrite_pregrad(model.logp())
+        gradient = pt.concatenate([part.ravel() for part in pt.grad(density, values)])
+        self.variables = [*model.free_RVs, *model.deterministics]
+        options = {"mode": "NUMBA", "trust_input": True, "on_unused_input": "ignore"}
+        self.density = pm.compile(values, [density, gradient], **options)
+        self.expand = pm.compile(values, model.replace_rvs_by_values(self.variables), **options)
+
+    def sample(self, **settings: object) -> xr.DataTree:
+        """A trace with `posterior` and `sample_stats`. The settings are `nutpie.sample`'s."""
+        size = len(self.start)
+        target = from_pyfunc(
+            size,
+            make_logp_fn=lambda: self._density_and_gradient,
+            make_expand_fn=lambda *_: lambda point: {"point": point.copy()},
+            expanded_dtypes=[np.dtype("float64")],
+            expanded_shapes=[(size,)],
+            expanded_names=["point"],
+            make_initial_point_fn=lambda seed: (
+                self.start + np.random.default_rng(seed).uniform(-0.5, 0.5, size)
+            ),
+        )
+        # One core: the chains share one compiled function. Fits run side by side instead.
+        trace = nutpie.sample(target, cores=1, save_warmup=False, progress_bar=False, **settings)
+        posterior = self._posterior(trace["posterior"]["point"].values)
+        return xr.DataTree.from_dict(
+            {"posterior": posterior, "sample_stats": trace["sample_stats"].to_dataset()}
+        )
+
+    def _split(self, point: np.ndarray) -> list[np.ndarray]:
+        return [point[part].reshape(shape) for part, shape in self.layout]
+
+    def _density_and_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
+        density, gradient = self.density(*self._split(point))
+        return float(density), gradient
+
+    def _posterior(self, points: np.ndarray) -> xr.Dataset:
+        chains, draws, size = points.shape
+        rows = [self.expand(*self._split(point)) for point in points.reshape(-1, size)]
+        arrays = {}
+        for variable, drawn in zip(self.variables, zip(*rows, strict=True), strict=True):
+            values = np.reshape(drawn, (chains, draws, *np.shape(drawn[0])))
+            unnamed = [f"{variable.name}_{axis}" for axis in range(values.ndim - 2)]
+            dims = self.model.named_vars_to_dims.get(variable.name, unnamed)
+            arrays[variable.name] = (("chain", "draw", *dims), values)
+        coords = {dim: list(labels) for dim, labels in self.model.coords.items() if labels}
+        return xr.Dataset(arrays, coords)
