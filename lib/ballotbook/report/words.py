@@ -1,0 +1,89 @@
+"""How numbers and races are worded, everywhere in the book."""
+
+import math
+from collections.abc import Callable, Iterable
+from datetime import date
+
+STATES = {
+    "AL": "Alabama", "AK": "Alaska", "AZ": "Arizona", "AR": "Arkansas", "CA": "California",
+    "CO": "Colorado", "CT": "Connecticut", "DE": "Delaware", "DC": "District of Columbia",
+    "FL": "Florida", "GA": "Georgia", "HI": "Hawaii", "ID": "Idaho", "IL": "Illinois",
+    "IN": "Indiana", "IA": "Iowa", "KS": "Kansas", "KY": "Kentucky", "LA": "Louisiana",
+    "ME": "Maine", "MD": "Maryland", "MA": "Massachusetts", "MI": "Michigan", "MN": "Minnesota",
+    "MS": "Mississippi", "MO": "Missouri", "MT": "Montana", "NE": "Nebraska", "NV": "Nevada",
+    "NH": "New Hampshire", "NJ": "New Jersey", "NM": "New Mexico", "NY": "New York",
+    "NC": "North Carolina", "ND": "North Dakota", "OH": "Ohio", "OK": "Oklahoma", "OR": "Oregon",
+    "PA": "Pennsylvania", "RI": "Rhode Island", "SC": "South Carolina", "SD": "South Dakota",
+    "TN": "Tennessee", "TX": "Texas", "UT": "Utah", "VT": "Vermont", "VA": "Virginia",
+    "WA": "Washington", "WV": "West Virginia", "WI": "Wisconsin", "WY": "Wyoming",
+    "US": "United States",
+}  # fmt: skip
+OFFICE_NAMES = {
+    "senate": "Senate",
+    "governor": "Governor",
+    "house": "House",
+    "president": "President",
+}
+
+
+def out_of_100(chance: float) -> str:
+    """No number of simulations makes a contested race certain, so the ends are left open."""
+    whole = math.floor(100 * chance + 0.5)
+    return "over 99" if whole > 99 else "under 1" if whole < 1 else str(whole)
+
+
+def in_100(chance: float) -> str:
+    return f"{out_of_100(chance)} in 100"
+
+
+def decimal(value: float, digits: int = 0, signed: bool = False) -> str:
+    """With a true minus sign, and no sign on a value that rounds to zero."""
+    sign = "+" if signed and round(value, digits) else ""
+    return f"{value:{sign}z,.{digits}f}".replace("-", "−")
+
+
+def count(value: float) -> str:
+    return decimal(value)
+
+
+def millions(value: float, digits: int = 0) -> str:
+    return f"{decimal(value / 1e6, digits)} million"
+
+
+def percent(share: float, digits: int = 0) -> str:
+    return f"{decimal(100 * share, digits)}%"
+
+
+def points(difference: float, digits: int = 1, signed: bool = False) -> str:
+    """A difference between two shares, in percentage points."""
+    number = decimal(100 * difference, digits, signed)
+    return f"{number} point" if number.lstrip("+−") == "1" else f"{number} points"
+
+
+def margin(dem_share: float, dem_side: str = "D", rep_side: str = "R", digits: int = 0) -> str:
+    """A two-party share as the leader's lead: 0.52 is D+4."""
+    lead = round(200 * dem_share - 100, digits)
+    return f"{dem_side if lead > 0 else rep_side}+{abs(lead):.{digits}f}" if lead else "Even"
+
+
+def interval(low: float, high: float, form: Callable[[float], str] = count) -> str:
+    return f"{form(low)} to {form(high)}"
+
+
+def day(when: date | str, year: bool = True) -> str:
+    when = date.fromisoformat(when) if isinstance(when, str) else when
+    return f"{when.day} {when:%B}" + (f" {when.year}" if year else "")
+
+
+def listed(items: Iterable[object]) -> str:
+    *rest, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def race_name(race_id: str) -> str:
+    _, office, state, *rest = race_id.split("-")
+    if office == "generic":
+        return "Generic ballot"
+    parts = [STATES[state], {"senate": "Senate", "governor": "governor"}.get(office, "")]
+    parts += [str(int(part)) if part.isdigit() else f"({part})" for part in rest]
+    return " ".join(part for part in parts if part)

@@ -1,0 +1,60 @@
+// The parts of a page that chapters call for. Colours follow lib/ballotbook/report/.
+#let ink = rgb("#1d2228")
+#let muted = rgb("#59626d")
+#let faint = rgb("#dfe2e6")
+#let accent = rgb("#0b6b66")
+#let sans = ("Public Sans", "Libertinus Serif")
+#let bands = (
+  safe-d: ("#1c5aa6", white), likely-d: ("#6f9fd6", ink), lean-d: ("#bcd4ee", ink),
+  toss-up: ("#e9e2cf", ink), independent: ("#e6b422", ink),
+  lean-r: ("#f5c2b8", ink), likely-r: ("#e5826f", ink), safe-r: ("#b9362c", white),
+)
+
+// The front page records the version and the as-of date.
+#let edition = context query(<edition>).map(found => found.value).join()
+
+#let table-title(body) = block(sticky: true, below: 7pt, text(font: sans, weight: "bold", size: 10pt, body))
+#let note(body) = block(above: 6pt, text(font: sans, size: 7.5pt, fill: muted, body))
+#let standfirst(body) = text(size: 13pt, body)
+#let dense(body) = {
+  show table: set text(size: 6.8pt)
+  set table(inset: (x: 3pt, y: 3pt))
+  body
+}
+#let odds(band, body) = {
+  let (fill, colour) = bands.at(band)
+  box(fill: rgb(fill), inset: (x: 3pt), outset: (y: 2pt), radius: 1.5pt, text(fill: colour, body))
+}
+
+#let chart(path, title, alt, small-print, width) = block(breakable: false, above: 16pt, below: 16pt, {
+  table-title(title)
+  block(width: width, spacing: 0pt, image(path, alt: alt, width: 100%))
+  if small-print != "" { note(small-print) }
+})
+
+// A short table stays on one page.
+#let data-table(body) = block(above: 16pt, below: 16pt, layout(room => {
+  block(breakable: measure(body, width: room.width).height > 260pt, body)
+}))
+
+#let source-title(name, path) = block(sticky: true, above: 12pt, below: 4pt,
+  text(font: sans, size: 7.5pt, fill: muted)[The code that runs: #name, in #path])
+
+#let callout(body: [], title: none, ..unused) = block(
+  width: 100%, stroke: (left: 1.5pt + faint), inset: (left: 10pt, y: 3pt), above: 14pt, below: 14pt,
+  { table-title(title); set text(size: 9.5pt); body },
+)
+
+// A part has no page of its own: it is named only in the contents.
+#let part(title) = {
+  pagebreak(weak: true)
+  [#metadata(title) <part>]
+}
+
+#let appendices(title, hide-parent: false, body) = {
+  counter(heading).update(0)
+  state("appendix-state", none).update(title)
+  show heading.where(level: 1): set heading(supplement: [Appendix])
+  set heading(numbering: (..numbers) => numbering("A.1", ..numbers))
+  body
+}
