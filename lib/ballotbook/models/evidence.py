@@ -39,8 +39,8 @@ class Evidence:
 
     def walked(self, variance_per_day: TensorVariable, days: np.ndarray) -> "Evidence":
         """Offsets, laid out period after period, follow a random walk back from election day."""
-        precision = self.precision.reshape((len(days), -1))
-        pull = self.pull.reshape((len(days), -1))
+        lengths = [self.pull.shape[0] // len(days)] * len(days)
+        precision, pull = pt.split(self.precision, lengths), pt.split(self.pull, lengths)
         later = Evidence(pt.constant(0.0), pt.constant(0.0), self.log_density)
         for period in reversed(range(len(days))):
             later = Evidence(

@@ -6,7 +6,7 @@ import pandas as pd
 from ballotbook.calendar import election_day
 
 # Days before the election at which periods end. Older polls are not used.
-PERIOD_ENDS = (7, 14, 25, 40, 65, 100, 160, 240)
+PERIOD_ENDS = (7, 18, 35, 60, 120, 240)
 USUAL_SAMPLE = 500
 NATION = "US"
 

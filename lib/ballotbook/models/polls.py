@@ -42,6 +42,12 @@ def poll_model(cells: pd.DataFrame) -> pm.Model:
     season, seasons = _regulars(cells["pollster"] + cells["cycle"].astype(str), cells)
     state, states = pd.factorize(races["state"] + races["cycle"].astype(str))
     race = pd.Index(races["race_id"]).get_indexer(cells["race_id"])
+    pairs, whose = np.unique(np.column_stack([firm, season]), axis=0, return_inverse=True)
+    office, cycle = (
+        np.searchsorted(offices, cells["office"]),
+        np.searchsorted(cycles, cells["cycle"]),
+    )
+    period = cells["period"].to_numpy()
     steps = np.diff(PERIOD_MIDDLES, prepend=0)
     coords = {
         "term": list(ADJUSTMENTS), "pollster": firms, "season": seasons,
@@ -50,12 +56,11 @@ def poll_model(cells: pd.DataFrame) -> pm.Model:
 
     with pm.Model(coords=coords) as model:
         error = pm.Data("error", cells["logit"] - cells["actual"])
-        office = pm.Data("cell_office", np.searchsorted(offices, cells["office"]))
+        slot = pm.Data("slot", (cycle * len(offices) + office) * len(steps) + period)
         race_office = pm.Data("race_office", np.searchsorted(offices, races["office"]))
-        cycle = pm.Data("cell_cycle", np.searchsorted(cycles, cells["cycle"]))
         race_cycle = pm.Data("race_cycle", np.searchsorted(cycles, races["cycle"]))
-        period = pm.Data("cell_period", cells["period"])
-        firm, season = pm.Data("cell_firm", firm), pm.Data("cell_season", season)
+        firm, season = pm.Data("firm", pairs[:, 0]), pm.Data("firm_season", pairs[:, 1])
+        whose = pm.Data("whose", whose)
 
         adjustment = pm.Normal("adjustment", 0, list(ADJUSTMENTS.values()), dims="term")
         lasting_size = _size("lasting_size", 0.04)  # a firm's habit over the years
@@ -79,25 +84,21 @@ def poll_model(cells: pd.DataFrame) -> pm.Model:
         office_error = office_miss * pm.Normal("office_error", dims=("cycle", "office"))
         national_steps = pm.Normal("national_steps", dims=("cycle", "period")) * np.sqrt(steps)
         mood = cycle_error[:, None] + national_drift * pt.cumsum(national_steps, axis=1)
-        expected = (
-            pm.Data("shifts", cells[list(ADJUSTMENTS)].to_numpy()) @ adjustment
-            + _or_zero(house_effect)[firm]
-            + _or_zero(this_season)[season]
-            + mood.ravel()[cycle * len(steps) + period]
-            + office_error.ravel()[cycle * len(offices) + office]
-        )
-        variance = (
-            sampling_size**2 * pm.Data("sampling_variance", cells["sampling_variance"])
-            + (noise[office] * era[cycle]) ** 2
-            + pt.eq(firm, 0) * lasting_size**2
-            + pt.eq(season, 0) * passing_size**2
-        )
+        # Tables by firm and by (cycle, office, period), since each look-up a cell makes is slow.
+        habit = _or_zero(house_effect)[firm] + _or_zero(this_season)[season]
+        unknown_habit = pt.eq(firm, 0) * lasting_size**2 + pt.eq(season, 0) * passing_size**2
+        shared = (mood[:, None, :] + office_error[:, :, None]).ravel()
+        non_sampling = pt.repeat(((era[:, None] * noise) ** 2).ravel(), len(steps))
+        shifts = pm.Data("shifts", cells[list(ADJUSTMENTS)].to_numpy())
+        expected = shifts @ adjustment + habit[whose] + shared[slot]
+        variance = sampling_size**2 * pm.Data("sampling_variance", cells["sampling_variance"])
+        variance += non_sampling[slot] + unknown_habit[whose]
 
         count = race_office.shape[0]
         is_state = pm.Data("is_state", (~states.str.startswith(NATION)).astype(float))
         evidence = (
             Evidence.of(error - expected, variance)
-            .pooled(period * count + pm.Data("cell_race", race), len(steps) * count)
+            .pooled(pm.Data("race_period", period * len(races) + race), len(steps) * count)
             .walked((race_drift[race_office] * era[race_cycle]) ** 2, steps)
             .blurred((race_miss[race_office] * era[race_cycle]) ** 2)
             .pooled(pm.Data("race_state", state), is_state.shape[0])

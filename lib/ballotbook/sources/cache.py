@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 import pandas as pd
 
@@ -18,10 +19,7 @@ def cached[**P](build: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
         key = digest(hash_readers(build.__module__), repr(args), repr(kwargs))
         path = cache_folder() / "tables" / f"{build.__module__}.{build.__name__}-{key}.parquet"
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = path.with_suffix(f".{os.getpid()}.part")
-            build(*args, **kwargs).to_parquet(unfinished)
-            unfinished.replace(path)
+            write_whole(build(*args, **kwargs), path)
         return pd.read_parquet(path)
 
     @functools.wraps(build)
@@ -29,3 +27,11 @@ def cached[**P](build: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
         return read(*args, **kwargs).copy()  # type: ignore[arg-type]
 
     return table
+
+
+def write_whole(table: pd.DataFrame, path: Path) -> None:
+    """An interruption leaves no half-written table under its real name."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(f".{os.getpid()}.part")
+    table.to_parquet(unfinished)
+    unfinished.replace(path)

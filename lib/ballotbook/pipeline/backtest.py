@@ -1,0 +1,124 @@
+"""Walk-forward backtests of the published race model, its rivals and its baselines."""
+
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+import pandas as pd
+
+from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates
+from ballotbook.evaluate.predictions import baseline_predictions, race_predictions, seat_predictions
+from ballotbook.forecast.simulate import simulate
+from ballotbook.forecast.update import METHODS
+from ballotbook.history.view import View
+from ballotbook.pipeline import ledger
+from ballotbook.pipeline.forecast import (
+    FORECAST_CODE,
+    SEED,
+    forecast_artifacts,
+    load_cycle,
+    run_cycle,
+)
+from ballotbook.pipeline.published import PUBLISHED
+from ballotbook.pipeline.variant_fits import variant_fits
+from ballotbook.store import Artifact, Tables
+
+HORIZONS = ("1 October", "eve")
+RIVAL_SIMS = 5000
+
+
+def backtest_races() -> pd.DataFrame:
+    """Model `final` is the published one, and `chosen_to_2016` the rule's pick from early cycles."""
+    return _stored("races")
+
+
+def backtest_seats() -> pd.DataFrame:
+    return _stored("seats")
+
+
+def backtest_national() -> pd.DataFrame:
+    """The national House vote of the published model."""
+    return pd.concat([artifact.load()["national"] for artifact in ARTIFACTS], ignore_index=True)
+
+
+def _stored(table: str) -> pd.DataFrame:
+    rows = pd.concat([a.load()[table] for a in (*ARTIFACTS, *STUDIES)], ignore_index=True)
+    return rows.astype(dict.fromkeys(rows.select_dtypes("float32"), float))
+
+
+def _published(year: int, inputs: Tables) -> Tables:
+    from ballotbook.history.national import national_vote
+
+    outcomes = inputs["outcomes"]
+    vote = national_vote().set_index("cycle").loc[year, PUBLISHED.national_column]
+    races, seats, national = [], [], []
+    for day in backtest_dates(year):
+        cycle = load_cycle(View(day))
+        final = run_cycle(cycle)
+        rivals = {name: replace(PUBLISHED, combining=name) for name in METHODS}
+        rivals["fundamentals"] = PUBLISHED.setting("race_polls", False).setting("ratings", False)
+        turnout = ledger.shared_turnout(cycle, RIVAL_SIMS)
+        forecasts = {"final": final} | {
+            name: simulate(replace(cycle, design=design), turnout, RIVAL_SIMS, SEED)
+            for name, design in rivals.items()
+            if design != PUBLISHED
+        }
+        predictions = {name: race_predictions(f, outcomes) for name, f in forecasts.items()}
+        predictions |= baseline_predictions(cycle, outcomes)
+        races += [_labelled(p.reset_index(), name, day) for name, p in predictions.items()]
+        seats += [_labelled(seat_predictions(f, outcomes), n, day) for n, f in forecasts.items()]
+        low, middle, high = final.national["house_vote"].quantile([0.1, 0.5, 0.9])
+        row = {"share": [middle], "lo80": low, "hi80": high, "actual": vote}
+        national.append(_labelled(pd.DataFrame(row), "final", day))
+    return _joined(races=races, seats=seats, national=national)
+
+
+def _chosen_early(year: int, inputs: Tables) -> Tables:
+    design, outcomes = ledger.early_design(), inputs["outcomes"]
+    (fits,) = variant_fits(year, [design])
+    races, seats = [], []
+    for day in backtest_dates(year):
+        forecast = run_cycle(load_cycle(View(day), design, fits), RIVAL_SIMS)
+        races.append(
+            _labelled(race_predictions(forecast, outcomes).reset_index(), "chosen_to_2016", day)
+        )
+        seats.append(_labelled(seat_predictions(forecast, outcomes), "chosen_to_2016", day))
+    return _joined(races=races, seats=seats)
+
+
+def _labelled(table: pd.DataFrame, model: str, day: date) -> pd.DataFrame:
+    horizon = HORIZONS[backtest_dates(day.year).index(day)]
+    labels = {"model": model, "as_of": str(day), "cycle": day.year, "horizon": horizon}
+    return table.assign(**labels)[[*labels, *table.columns]]
+
+
+def _joined(**parts: list[pd.DataFrame]) -> Tables:
+    tables = {name: pd.concat(rows, ignore_index=True) for name, rows in parts.items()}
+    return {
+        name: table.round(5).astype(dict.fromkeys(table.select_dtypes("float"), "float32"))
+        for name, table in tables.items()
+    }
+
+
+_CODE = tuple(sorted({*FORECAST_CODE, *ledger.SCORING_CODE, __name__}))
+ARTIFACTS = tuple(
+    Artifact(
+        name=f"backtest/{year}",
+        inputs=partial(ledger.backtest_inputs, year),
+        build=partial(_published, year),
+        code=_CODE,
+        settings=PUBLISHED,
+        needs=forecast_artifacts(year),
+    )
+    for year in BACKTEST_CYCLES
+)
+STUDIES = tuple(
+    Artifact(
+        name=f"chosen-to-2016/{year}",
+        inputs=partial(ledger.variant_inputs, year),
+        build=partial(_chosen_early, year),
+        code=_CODE,
+        needs=ledger.STUDIES,
+    )
+    for year in BACKTEST_CYCLES
+)
