@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ballotbook.fingerprint import digest, hash_modules, hash_readers, hash_tables
+from ballotbook.fingerprint import digest, hash_files, hash_modules, hash_readers, hash_tables
 from ballotbook.paths import fitted_folder
 
 type Tables = dict[str, pd.DataFrame]
@@ -35,6 +35,7 @@ class Artifact:
     code: tuple[str, ...] = ()
     settings: object = None
     needs: tuple["Artifact", ...] = ()
+    watches: tuple[Path, ...] = ()  # files behind the inputs that `hash_readers` leaves out
 
     @property
     def folder(self) -> Path:
@@ -80,7 +81,8 @@ class Artifact:
 
     def _readers(self) -> str:
         function = self.inputs.func if isinstance(self.inputs, partial) else self.inputs
-        return hash_readers(function.__module__)
+        readers = hash_readers(function.__module__)
+        return digest(readers, hash_files(self.watches)) if self.watches else readers
 
     def _write(self, tables: Tables, key: dict[str, str]) -> None:
         self.folder.parent.mkdir(parents=True, exist_ok=True)

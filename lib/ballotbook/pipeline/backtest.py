@@ -18,8 +18,9 @@ from ballotbook.pipeline.forecast import (
     forecast_artifacts,
     load_cycle,
     run_cycle,
+    shared_turnout,
 )
-from ballotbook.pipeline.published import PUBLISHED
+from ballotbook.pipeline.published import PUBLISHED, WITHOUT_POLLS
 from ballotbook.pipeline.variant_fits import variant_fits
 from ballotbook.store import Artifact, Tables
 
@@ -28,7 +29,7 @@ RIVAL_SIMS = 5000
 
 
 def backtest_races() -> pd.DataFrame:
-    """Model `final` is the published one, and `chosen_to_2016` the rule's pick from early cycles."""
+    """Model `final` is the published one; `chosen_to_2016` is the pick of the early cycles."""
     return _stored("races")
 
 
@@ -56,8 +57,8 @@ def _published(year: int, inputs: Tables) -> Tables:
         cycle = load_cycle(View(day))
         final = run_cycle(cycle)
         rivals = {name: replace(PUBLISHED, combining=name) for name in METHODS}
-        rivals["fundamentals"] = PUBLISHED.setting("race_polls", False).setting("ratings", False)
-        turnout = ledger.shared_turnout(cycle, RIVAL_SIMS)
+        rivals["fundamentals"] = WITHOUT_POLLS
+        turnout = shared_turnout(cycle, RIVAL_SIMS)
         forecasts = {"final": final} | {
             name: simulate(replace(cycle, design=design), turnout, RIVAL_SIMS, SEED)
             for name, design in rivals.items()

@@ -5,6 +5,7 @@ from datetime import date
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ballotbook.calendar import BACKTEST_CYCLES, CYCLE, election_eve, fitting_day, is_midterm
@@ -17,6 +18,7 @@ from ballotbook.forecast.simulate import DrawTurnout, simulate
 from ballotbook.history.view import View
 from ballotbook.models.design import Design
 from ballotbook.models.ratings import rating_sizes
+from ballotbook.paths import DATA
 from ballotbook.pipeline import race_fits
 from ballotbook.pipeline.published import PUBLISHED
 from ballotbook.store import Artifact, Tables
@@ -24,7 +26,7 @@ from ballotbook.store import Artifact, Tables
 SIMS = 20_000
 SEED = 2026
 FIRST_MONTH = 5
-RACE_CODE = with_imports("ballotbook.forecast.simulate")
+CAMPAIGN_FILES = (*DATA.glob("2026/*polls.csv"), DATA / "2026" / "expert_ratings.csv")
 FORECAST_CODE = with_imports("ballotbook.forecast.simulate", "ballotbook.forecast.turnout")
 
 
@@ -87,6 +89,15 @@ def turnout_simulator(year: int) -> DrawTurnout | None:
     return partial(simulate_turnout, turnout_prior(year)) if is_midterm(year) else None
 
 
+def shared_turnout(cycle: Cycle, sims: int) -> DrawTurnout | None:
+    """One set of turnout draws, to serve many runs of the races."""
+    draw = turnout_simulator(cycle.as_of.year)
+    if draw is None:
+        return None
+    turnout = draw(cycle.first_pass(), sims, np.random.default_rng(SEED))
+    return lambda *_: turnout
+
+
 def race_artifacts(year: int) -> tuple[Artifact, ...]:
     """What the first pass of a cycle's races is read from."""
     return (*race_fits.cycle_artifacts(year, PUBLISHED), *([BALLOT] if year == CYCLE else []))
@@ -121,7 +132,7 @@ def _check_day(as_of: date) -> None:
     cycles = (*BACKTEST_CYCLES, CYCLE)
     if as_of.year not in cycles:
         raise BallotBookError(
-            f"There is no forecast for {as_of.year}: choose an even year from {cycles[0]} to {CYCLE}."
+            f"No forecast for {as_of.year}: choose an even year from {cycles[0]} to {CYCLE}."
         )
     first, last = date(as_of.year, FIRST_MONTH, 1), election_eve(as_of.year)
     if not first <= as_of <= last:

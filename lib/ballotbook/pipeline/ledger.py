@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates, fitting_day, is_midterm
@@ -11,7 +10,7 @@ from ballotbook.evaluate.ledger import START, chosen_design, summed_scores, vari
 from ballotbook.evaluate.predictions import race_predictions, seat_predictions
 from ballotbook.fingerprint import with_imports
 from ballotbook.forecast.cycle import Cycle
-from ballotbook.forecast.simulate import DrawTurnout, simulate
+from ballotbook.forecast.simulate import simulate
 from ballotbook.history.view import View
 from ballotbook.models.design import Design
 from ballotbook.pipeline import race_fits
@@ -20,8 +19,8 @@ from ballotbook.pipeline.forecast import (
     SEED,
     forecast_inputs,
     load_cycle,
+    shared_turnout,
     turnout_artifacts,
-    turnout_simulator,
 )
 from ballotbook.pipeline.published import PUBLISHED
 from ballotbook.pipeline.variant_fits import FIT_CODE, variant_fits
@@ -53,15 +52,6 @@ def variant_inputs(year: int) -> Tables:
         "imputed votes": race_fits.finished_cycles(view, Design()),
     }
     return backtest_inputs(year) | training
-
-
-def shared_turnout(cycle: Cycle, sims: int) -> DrawTurnout | None:
-    """One set of turnout draws, for all the variants of a day."""
-    draw = turnout_simulator(cycle.as_of.year)
-    if draw is None:
-        return None
-    turnout = draw(cycle.first_pass(), sims, np.random.default_rng(SEED))
-    return lambda *_: turnout
 
 
 def variant_scores() -> pd.DataFrame:

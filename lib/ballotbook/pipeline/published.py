@@ -3,3 +3,5 @@
 from ballotbook.models.design import Design
 
 PUBLISHED = Design()
+# The fundamentals still read the generic ballot, which is how they learn the national vote.
+WITHOUT_POLLS = PUBLISHED.setting("race_polls", False).setting("ratings", False)
