@@ -14,13 +14,10 @@ def judge_draws(draws: pd.DataFrame, actual: pd.Series) -> pd.DataFrame:
     actual = actual.dropna()
     actual = actual[actual.index.isin(draws.columns)]
     values, truth = draws[actual.index].to_numpy().T, actual.to_numpy()
-    return pd.DataFrame(
-        {
-            "crps": scoringrules.crps_ensemble(truth, values, estimator="pwm", backend="numpy"),
-            "pit": (values < truth[:, None]).mean(axis=1),
-        },
-        index=actual.index,
-    )
+    with scoringrules.config_context(numba=False):  # compiling would cost more than it saves
+        crps = scoringrules.crps_ensemble(truth, values, estimator="pwm")
+    pit = (values < truth[:, None]).mean(axis=1)
+    return pd.DataFrame({"crps": crps, "pit": pit}, index=actual.index)
 
 
 def losses(predictions: pd.DataFrame) -> pd.DataFrame:

@@ -30,20 +30,25 @@ RIVAL_SIMS = 5000
 
 def backtest_races() -> pd.DataFrame:
     """Model `final` is the published one; `chosen_to_2016` is the pick of the early cycles."""
-    return _stored("races")
+    return _stored("races", (*ARTIFACTS, *STUDIES))
+
+
+def published_races() -> pd.DataFrame:
+    """The same without `chosen_to_2016`, so that it needs no study."""
+    return _stored("races", ARTIFACTS)
 
 
 def backtest_seats() -> pd.DataFrame:
-    return _stored("seats")
+    return _stored("seats", (*ARTIFACTS, *STUDIES))
 
 
 def backtest_national() -> pd.DataFrame:
     """The national House vote of the published model."""
-    return pd.concat([artifact.load()["national"] for artifact in ARTIFACTS], ignore_index=True)
+    return _stored("national", ARTIFACTS)
 
 
-def _stored(table: str) -> pd.DataFrame:
-    rows = pd.concat([a.load()[table] for a in (*ARTIFACTS, *STUDIES)], ignore_index=True)
+def _stored(table: str, artifacts: tuple[Artifact, ...]) -> pd.DataFrame:
+    rows = pd.concat([a.load()[table] for a in artifacts], ignore_index=True)
     return rows.astype(dict.fromkeys(rows.select_dtypes("float32"), float))
 
 

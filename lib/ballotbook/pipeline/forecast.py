@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +81,6 @@ def with_user_polls(cycle: Cycle, path: Path) -> tuple[Cycle, list[str]]:
     return replace(cycle, polls=pd.concat([cycle.polls, added], ignore_index=True)), notes
 
 
-@cache
 def turnout_simulator(year: int) -> DrawTurnout | None:
     from ballotbook.forecast.turnout import simulate_turnout
     from ballotbook.pipeline.turnout import turnout_prior

@@ -9,7 +9,8 @@ MOST_RACES = 15
 
 def headline(forecast: Forecast) -> list[str]:
     return [
-        f"{words.OFFICE_NAMES[row['office']]}: Democratic control {words.in_100(row['dem_control_prob'])}, "
+        f"{words.OFFICE_NAMES[row['office']]}: "
+        f"Democratic control {words.in_100(row['dem_control_prob'])}, "
         f"Republican {words.in_100(row['rep_control_prob'])}; {row['dem_seats']} Democratic seats "
         f"(80%: {words.interval(row['seats_lo80'], row['seats_hi80'])})"
         for row in forecast.chambers.to_dict("records")

@@ -1,0 +1,86 @@
+"""ballotbook reproduce"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from ballotbook.calendar import CYCLE, election_eve
+from ballotbook.errors import BallotBookError
+from ballotbook.evaluate import agreement
+from ballotbook.paths import fitted_folder
+from ballotbook.pipeline import backtest, forecast
+from ballotbook.pipeline.registry import ARTIFACTS, STUDIES, refresh_all
+from ballotbook.report import releases
+from ballotbook.report.output import forecast_tables
+from ballotbook.store import Tables
+
+
+def reproduce(*, work: Path = Path("_reproduce"), studies: bool = False) -> None:
+    """Refit every published model from the sources, and compare with what is committed.
+
+    It reads nothing from data/fitted/ until the comparison. Run it again to resume.
+
+    Example: `ballotbook reproduce --work /tmp/refit`
+
+    Parameters
+    ----------
+    work
+        The folder for the new fits.
+    studies
+        Also score every variant in the ledger again, which takes about as long again.
+    """
+    if work.resolve() == fitted_folder().resolve():
+        raise BallotBookError("--work must not be the folder of the committed fits.")
+    artifacts = (*ARTIFACTS, *(STUDIES if studies else ()))
+    if stale := [artifact.name for artifact in artifacts if not artifact.is_current()]:
+        raise BallotBookError(f"Stale: {', '.join(stale)}. Run `ballotbook fit` first.")
+    with _fitted_in(work):
+        refresh_all(artifacts)
+        refitted, new_forecast, new_backtest = _results()
+        new_keys = [artifact.stored_key() for artifact in artifacts]
+    committed, old_forecast, old_backtest = _results()
+
+    gaps = [agreement.fit_gap(name, fit, refitted[name]) for name, fit in committed.items()]
+    worst, size, allowed = max(gaps, key=lambda gap: gap[1])
+    gaps = [(f"{len(gaps)} fits, in posterior SDs (worst: {worst})", size, allowed)]
+    other_inputs = sum(a.stored_key() != key for a, key in zip(artifacts, new_keys, strict=True))
+    gaps.append((f"{len(artifacts)} artifacts: inputs that differ", other_inputs, 0))
+    gaps.append(agreement.backtest_gap(old_backtest, new_backtest))
+    agrees = _report(
+        "What is committed", gaps + agreement.forecast_gaps(old_forecast, new_forecast)
+    )
+    # A release is a frozen record, which a later model need not match.
+    for manifest in releases.manifests():
+        released = releases.released_tables(manifest["version"], election_eve(CYCLE))
+        _report(f"Release {manifest['version']}", agreement.forecast_gaps(released, new_forecast))
+    if not agrees:
+        raise BallotBookError(f"The new fits in {work} do not agree with the committed ones.")
+
+
+def _results() -> tuple[dict[str, Tables], Tables, pd.DataFrame]:
+    stored = {artifact.name: artifact.load() for artifact in ARTIFACTS}
+    fits = {name: tables for name, tables in stored.items() if agreement.is_fit(tables)}
+    tables = forecast_tables(forecast.run(election_eve(CYCLE)))
+    return fits, tables, backtest.published_races()
+
+
+def _report(title: str, gaps: list[agreement.Gap]) -> bool:
+    agrees = all(gap <= allowed for _, gap, allowed in gaps)
+    print(f"\n{title}: {'agrees' if agrees else 'DIFFERS'}")
+    for name, gap, allowed in gaps:
+        print(f"  {name:<58} {gap:8.4f}  (allowed {allowed:g})")
+    return agrees
+
+
+@contextmanager
+def _fitted_in(folder: Path) -> Iterator[None]:
+    """Through the environment, so that worker processes follow."""
+    before = str(fitted_folder())
+    os.environ["BALLOTBOOK_FITTED"] = str(folder.resolve())
+    try:
+        yield
+    finally:
+        os.environ["BALLOTBOOK_FITTED"] = before

@@ -1,0 +1,124 @@
+"""The real HTTP path, against a server on the loopback address."""
+
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from tenacity import wait_none
+
+from ballotbook.sources import download as module
+from ballotbook.sources.catalogue import Source, catalogue
+from ballotbook.sources.download import SourceError, download
+
+BODY = b"state,votes\nOH,1\n" * 500
+PATH = "Senate Polls/all #1.csv"
+SOURCE = Source(
+    "sample", "owner/repo", "abc123", "Us", "CC0", {PATH: hashlib.sha256(BODY).hexdigest()}
+)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALLOTBOOK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(module, "PATIENCE", wait_none())
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Answer with each (status, body) in turn, then repeat the last. Returns the paths asked."""
+    answers, asked = [], []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            status, body = answers[min(len(asked), len(answers)) - 1]
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(BODY) if status == 200 else 0))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("BALLOTBOOK_MIRROR", f"http://127.0.0.1:{server.server_port}/")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield lambda *given: answers.extend(given) or asked
+    server.shutdown()
+    server.server_close()
+
+
+def files_in(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def test_a_path_with_spaces_is_downloaded_once_with_progress(serve, capsys):
+    asked = serve((200, BODY))
+    assert download(SOURCE, PATH).read_bytes() == BODY
+    download(SOURCE, PATH)
+    assert asked == ["/owner/repo/abc123/Senate%20Polls/all%20%231.csv"]
+    assert "100%" in capsys.readouterr().err
+
+
+def test_passing_faults_are_retried(serve):
+    serve((429, b""), (503, b""), (200, BODY[:100]), (200, BODY))
+    assert download(SOURCE, PATH).read_bytes() == BODY
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause", "requests"),
+    [
+        ((404, b""), "not there. Check its pin", 1),
+        ((429, b""), "limiting requests. Try again", module.ATTEMPTS),
+        ((200, BODY[:100]), "cut short. Check the network", module.ATTEMPTS),
+        ((200, BODY.replace(b"1", b"2")), "does not match its pinned SHA-256", 1),
+    ],
+    ids=["missing", "limited", "truncated", "altered"],
+)
+def test_a_failure_names_source_and_remedy_and_leaves_nothing(
+    serve, cache, answer, cause, requests
+):
+    asked = serve(answer)
+    with pytest.raises(SourceError, match=f"Source sample .*{cause}.*BALLOTBOOK_MIRROR"):
+        download(SOURCE, PATH)
+    assert len(asked) == requests
+    assert files_in(cache) == []
+
+
+def test_a_damaged_copy_in_the_cache_is_replaced(serve):
+    serve((200, BODY))
+    download(SOURCE, PATH).write_bytes(b"damaged")
+    assert download(SOURCE, PATH).read_bytes() == BODY
+
+
+def test_an_interrupted_copy_leaves_nothing(tmp_path, cache, monkeypatch):
+    def interrupted(origin, target, _):
+        with open(target, "wb") as file:  # noqa: PTH123
+            file.write(BODY[:100])
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("BALLOTBOOK_MIRROR", str(tmp_path))
+    monkeypatch.setattr(module, "_copy", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        download(SOURCE, PATH)
+    assert files_in(cache) == []
+
+
+def test_a_folder_serves_as_a_mirror(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALLOTBOOK_MIRROR", str(tmp_path / "mirror"))
+    with pytest.raises(SourceError, match="not there"):
+        download(SOURCE, PATH)
+    original = tmp_path / "mirror" / "owner/repo/abc123" / PATH
+    original.parent.mkdir(parents=True)
+    original.write_bytes(BODY)
+    assert download(SOURCE, PATH).read_bytes() == BODY
+
+
+def test_every_source_is_pinned_and_credited():
+    for source in catalogue().values():
+        assert len(source.commit) == 40, source.id
+        assert {len(sha256) for sha256 in source.files.values()} == {64}, source.id
+        assert source.publisher and source.licence, source.id
