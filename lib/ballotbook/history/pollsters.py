@@ -1,0 +1,29 @@
+"""One name for each polling firm, whichever file or year a poll comes from."""
+
+import re
+from functools import cache
+
+import pandas as pd
+
+from ballotbook.paths import DATA
+
+# Party marks, footnote stars and company suffixes.
+DECORATION = re.compile(r"\s*\([DR]\)|\*+|,? (Inc|LLC)\b\.?|^The ", re.IGNORECASE)
+
+
+def reconcile(names: pd.Series) -> pd.Series:
+    """The name of the first rule in pollsters.csv that matches, else the listed name, tidied."""
+    listed = names.fillna("").astype(str)
+    return listed.map({name: _reconcile(name) for name in listed.unique()}).astype(str)
+
+
+def _reconcile(listed: str) -> str:
+    name = DECORATION.sub("", " ".join(listed.split()))
+    name = re.sub(r" ?/ ?", "/", name).strip()
+    return next((pollster for pattern, pollster in _rules() if pattern.search(name)), name)
+
+
+@cache
+def _rules() -> list[tuple[re.Pattern[str], str]]:
+    rules = pd.read_csv(DATA / "corrections" / "pollsters.csv")
+    return [(re.compile(rule.pattern, re.IGNORECASE), rule.pollster) for rule in rules.itertuples()]

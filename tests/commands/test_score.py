@@ -1,0 +1,161 @@
+"""The scorecard, on a made-up forecast and made-up results."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ballotbook.cli import main
+
+RACES = """\
+race_id,office,state,dem_side,rep_side,third_candidate,dem_win_prob,dem_share,share_lo80,share_hi80
+2030-senate-OH,senate,OH,D,R,,0.8,0.53,0.50,0.56
+2030-senate-NE,senate,NE,I,R,,0.4,0.49,0.45,0.53
+2030-governor-OH,governor,OH,D,R,,0.3,0.47,0.44,0.50
+2030-house-OH-01,house,OH,D,R,,0.6,0.51,0.48,0.54
+2030-house-OH-02,house,OH,D,R,,1.0,,,
+"""
+COUNTIES = """\
+fips,state,name,cvap,turnout,turnout_lo80,turnout_hi80
+01001,AL,Autauga,10000,0.40,0.35,0.45
+39001,OH,Adams,30000,0.50,0.45,0.55
+"""
+STATES = """\
+state,cvap,turnout,turnout_lo80,turnout_hi80
+AL,10000,0.40,0.35,0.45
+OH,30000,0.50,0.45,0.55
+US,40000,0.475,0.43,0.52
+"""
+RESULTS = """\
+race_id,winner_party,dem_votes,rep_votes
+2030-senate-OH,D,55000,45000
+2030-senate-NE,I,54000,46000
+2030-governor-OH,R,46000,54000
+2030-house-OH-01,R,49000,51000
+2030-house-OH-02,D,1000,0
+"""
+
+
+@pytest.fixture
+def score(tmp_path):
+    release = tmp_path / "v1"
+    for day, races in (("2030-10-22", RACES.replace("0.8", "0.1")), ("2030-11-04", RACES)):
+        (release / day).mkdir(parents=True)
+        for name, text in {"races": races, "counties": COUNTIES, "states": STATES}.items():
+            (release / day / f"{name}.csv").write_text(text)
+
+    def score(results, *options, ballots=None, forecast="v1/2030-11-04", out="out"):
+        (tmp_path / "results.csv").write_text(results)
+        if ballots:
+            (tmp_path / "by_place.csv").write_text(ballots)
+            options = (*options, "--ballots", tmp_path / "by_place.csv")
+        places = ["--forecast", tmp_path / forecast, "--out", tmp_path / out]
+        try:
+            main([str(part) for part in ("score", tmp_path / "results.csv", *places, *options)])
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        return {path.stem: pd.read_csv(path) for path in (tmp_path / out).glob("*.csv")}
+
+    return score
+
+
+def test_scores_agree_with_a_sum_on_paper(score):
+    scores = score(RESULTS)["scores"].set_index("office")
+    assert scores["races"].to_dict() == {"senate": 2, "governor": 1, "house": 1, "all": 4}
+    assert scores.loc["all", "brier"] == pytest.approx((0.04 + 0.36 + 0.09 + 0.36) / 4)
+    assert scores.loc["all", "log_loss"] == pytest.approx(
+        -np.log([0.8, 0.4, 0.7, 0.4]).mean(), 1e-5
+    )
+    assert scores.loc["all", "share_mae"] == pytest.approx((0.02 + 0.05 + 0.01 + 0.02) / 4)
+    assert scores.loc["all", "coverage80"] == 0.75
+
+
+def test_every_miss_is_listed_with_parts_that_sum_to_its_error(score):
+    misses = score(RESULTS)["misses"]
+    assert set(misses["race_id"]) == {"2030-senate-NE", "2030-house-OH-01"}
+    parts = misses[["national_part", "state_part", "race_part"]]
+    assert parts.sum(axis=1).tolist() == pytest.approx(misses["error"].tolist(), abs=1e-5)
+    assert parts["national_part"].tolist() == pytest.approx([0.01, 0.01])
+
+
+@pytest.mark.parametrize(
+    "shares", ["0,55 0,54 0,46 0,49 1", "55% 54% 46% 49% 100%", "55 54 46 49 100"]
+)
+def test_shares_as_people_type_them_score_as_the_counts_do(score, shares):
+    ids = [line.split(",")[0].upper() for line in RESULTS.splitlines()[1:]]
+    rows = zip(ids, ["Democrat", "ind", "GOP", "r", "D"], shares.split(), strict=True)
+    typed = "Results\n\nRace ID;Winner party;Dem share\n" + "\n".join(map(";".join, rows))
+    pd.testing.assert_frame_equal(score(typed)["scores"], score(RESULTS)["scores"])
+
+
+def test_a_release_is_scored_on_its_last_forecast(score):
+    pd.testing.assert_frame_equal(score(RESULTS, forecast="v1")["scores"], score(RESULTS)["scores"])
+
+
+def test_whatever_is_not_scored_is_listed(score, capsys):
+    results = RESULTS.replace("OH,D,55000", "OH,,55000").replace("46000,54000", ",")
+    tables = score(results.replace("senate-NE", "mayor-NE"))
+    assert dict(tables["left_out"].to_numpy().tolist()) == {
+        "2030-senate-OH": "uncalled",
+        "2030-governor-OH": "no counts: only the winner is scored",
+        "2030-mayor-NE": "not a race in the forecast",
+        "2030-senate-NE": "not in the results",
+        "2030-house-OH-02": "one-party seat",
+    }
+    assert tables["scores"].iloc[-1][["races", "counted", "share_mae"]].tolist() == [2, 1, 0.02]
+    assert "2030-senate-OH" in capsys.readouterr().out
+
+
+def test_a_certain_call_that_fails_is_scored(score):
+    assert "2030-house-OH-02" in set(score(RESULTS.replace("02,D", "02,I"))["misses"]["race_id"])
+
+
+def test_provisional_results_are_marked(score, capsys):
+    results = RESULTS.replace("rep_votes", "rep_votes,status").replace("45000", "45000,Unofficial")
+    assert score(results)["by_race"].query("provisional")["race_id"].tolist() == ["2030-senate-OH"]
+    assert "PROVISIONAL: 1" in capsys.readouterr().out
+    assert score(RESULTS, "--provisional")["by_race"]["provisional"].all()
+
+
+def test_turnout_is_scored_on_the_forecasts_own_population(score):
+    ballots = 'fips,state,ballots\n1001,,"5,000"\n39001,,14400\n99999,,1\n,Ohio,14400\n,al,5000\n'
+    tables = score(RESULTS, ballots=ballots)
+    scores = tables["turnout_scores"].set_index("level")
+    county = scores.loc["county", ["mae", "weighted_mae", "coverage80"]]
+    assert county.tolist() == pytest.approx([0.06, 0.04, 0.5])
+    assert scores.loc["nation", "mean_error"] == pytest.approx(0.01)
+    assert "99999" in set(tables["left_out"]["id"])
+
+
+def test_typed_text_cannot_run_as_a_formula(score):
+    typed = set(score(RESULTS + "=1+1,D,1,1\n@SUM(A1);=2+2,D,1,1\n")["left_out"]["id"])
+    assert {"'=1+1", "'@SUM(A1);'=2+2"} <= typed
+
+
+@pytest.mark.parametrize(
+    ("results", "cause"),
+    [
+        (RESULTS + "2030-senate-OH,R,1,2\n", "row 7.*also in row 2"),
+        (RESULTS.replace("OH,D", "OH,Whig"), "row 2: winner_party 'Whig'"),
+        (RESULTS.replace("NE,I", "NE,D"), "row 3.*independent"),
+        (RESULTS.replace("55000", "-5"), "row 2: dem_votes"),
+        (RESULTS.replace("2030", "2026"), "No race_id"),
+        (RESULTS.replace("rep_votes", "gop"), "needs the columns"),
+        ("race_id,winner_party,dem_share\n2030-senate-OH,D,55\n2030-senate-NE,R,0.4", "row 2"),
+        ("race_id,winner_party,dem_share\n2030-senate-OH,,0.5", "No contested race"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_writes_nothing(score, tmp_path, results, cause):
+    with pytest.raises(SystemExit, match=cause):
+        score(results)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_users_file_is_never_overwritten(score):
+    with pytest.raises(SystemExit, match="would overwrite"):
+        score(RESULTS, ballots="state,ballots\nOH,1\n", out=".")
+
+
+def test_a_folder_without_a_forecast_is_named(score):
+    with pytest.raises(SystemExit, match="holds no forecast"):
+        score(RESULTS, forecast="elsewhere")
