@@ -29,7 +29,7 @@ execute:
 
 format:
   html:
-    theme: [default, site/theme.scss]
+    theme: [default, site/theme.scss, site/tools.scss]
     css: site/fonts/fonts.css
     include-after-body:
       text: <script type="module" src="/site/js/main.js"></script>

@@ -27,3 +27,9 @@ def backtest_dates(year: int) -> tuple[date, date]:
 
 def is_midterm(year: int) -> bool:
     return year % 4 == 2
+
+
+def president_party(year: int) -> int:
+    """+1 if a Democrat held the White House that November, and -1 if a Republican did."""
+    changes = (1953, 1961, 1969, 1977, 1981, 1993, 2001, 2009, 2017, 2021, 2025)
+    return (-1) ** sum(year >= change for change in changes)

@@ -58,3 +58,23 @@
   set heading(numbering: (..numbers) => numbering("A.1", ..numbers))
   body
 }
+
+#let headline(words) = block(below: 14pt, par(leading: 0.4em, text(font: sans, size: 19pt, weight: "bold", words)))
+
+#let cards(contents) = block(above: 14pt, below: 8pt, grid(columns: (1fr,) * 4, gutter: 13pt, ..contents.map(card => {
+  let (dem, rep) = (rgb(bands.safe-d.first()), rgb(bands.safe-r.first()))
+  let colour = (democrats: dem, republicans: rep, turnout: accent).at(card.kind)
+  let marks = (
+    circle(radius: 2.1pt, fill: if card.kind == "turnout" { accent } else { dem }),
+    circle(radius: 1.9pt, stroke: 0.4pt + muted),
+    square(size: 4.2pt, fill: rep),
+  )
+  set text(font: sans, size: 8pt)
+  set par(spacing: 7pt, leading: 0.5em)
+  line(length: 100%, stroke: 1pt + ink)
+  par(text(size: 10pt, weight: "bold", card.title))
+  par(text(size: 17pt, weight: "bold", fill: colour, card.figure))
+  block(height: 16pt, card.meaning)
+  grid(columns: (1fr,) * 20, rows: 5.4pt, ..marks.zip(card.dots).map(((mark, n)) => (mark,) * n).flatten())
+  par(text(fill: muted, card.detail))
+})))

@@ -68,8 +68,9 @@ def _congress_and_governors(
     folder: Path, as_of: date, polls: Path | None, sims: int, seed: int
 ) -> None:
     cycle = load_cycle(View(as_of))
+    lines: list[str] = []
     if polls is None:
-        result, lines = run_cycle(cycle, sims, seed), []
+        result = run_cycle(cycle, sims, seed)
     else:
         with_polls, lines = with_user_polls(cycle, polls)
         result = run_cycle(with_polls, sims, seed)

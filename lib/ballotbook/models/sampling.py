@@ -104,8 +104,8 @@ def column_names(name: str, labels: Sequence[Sequence[object]]) -> list[str]:
 def thin(trace: xr.DataTree, keep: Sequence[str]) -> pd.DataFrame:
     blocks = []
     for name in keep:
-        variable = trace["posterior"][name]
-        columns = column_names(name, [variable[dim].values for dim in variable.dims[2:]])
+        variable = trace["posterior"].to_dataset()[name]
+        columns = column_names(name, [list(variable[dim].values) for dim in variable.dims[2:]])
         values = variable.values.reshape(-1, len(columns))
         rows = np.linspace(0, len(values) - 1, KEPT_DRAWS).astype(int)
         blocks.append(pd.DataFrame(values[rows].astype("float32"), columns=columns))

@@ -67,8 +67,8 @@ def campaign(view: View) -> Tables:
         from ballotbook.history.polls_2026 import polls_2026 as polls
         from ballotbook.history.ratings import ratings_2026 as ratings
     else:
-        from ballotbook.history.polls import past_polls as polls  # type: ignore[no-redef]
-        from ballotbook.history.ratings import ratings  # type: ignore[no-redef]
+        from ballotbook.history.polls import past_polls as polls
+        from ballotbook.history.ratings import ratings
     tables = {"polls": view(polls), "ratings": view(ratings)}
     return {name: table[table["cycle"] == view.cycle] for name, table in tables.items()}
 

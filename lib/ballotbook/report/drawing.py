@@ -28,12 +28,12 @@ alt.data_transformers.disable_max_rows()
 def specify(chart: Chart | Drawing, width: int) -> Spec:
     """A function lays its chart out for the width. Any other chart is fitted to it here."""
     if callable(chart):
-        return _as_spec(chart(width))
-    spec = _as_spec(chart)
+        return as_spec(chart(width))
+    spec = as_spec(chart)
     if any(key in spec for key in ("hconcat", "vconcat", "concat", "facet")) or _facets(spec):
         _fit_panels(spec, width)
     else:
-        spec |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+        spec |= {"width": width, "autosize": theme.FIT}
     if width <= theme.NARROW:
         config = spec["config"]
         spec["config"] = config | {"legend": config["legend"] | {"columns": 2, "labelLimit": 150}}
@@ -52,7 +52,7 @@ def save(spec: Spec, folder: Path) -> Path:
     return path
 
 
-def _as_spec(chart: Chart) -> Spec:
+def as_spec(chart: Chart) -> Spec:
     return dict(chart) if isinstance(chart, dict) else chart.to_dict(validate=False)
 
 

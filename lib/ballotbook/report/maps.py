@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import altair as alt
 import numpy as np
@@ -156,20 +155,12 @@ def _graded(
 
 
 def _odds_rows(table: pd.DataFrame) -> pd.DataFrame:
-    """A tip may end in "|" and an address, which the site follows on a click."""
-
-    def tip(race: Any) -> str:
-        if not hasattr(race, "dem_candidate"):
-            return f"{words.STATES[race.state]}; {odds.summary(race)}"
-        lines = [words.race_name(race.race_id), odds.nominees(race), odds.summary(race)]
-        return f"{'; '.join(lines)}|chapters/races.html#{race.race_id}"
-
     races = odds.with_favourite(table)
     return races[["state", "favourite"]].assign(
         band=[odds.BANDS[band][0] for band in races["band"]],
         ink=[odds.BANDS[band][2] for band in races["band"]],
         figure=races["favourite"] + " " + races["chance"].map(words.out_of_100),
-        tip=[tip(race) for race in races.itertuples()],
+        tip=[odds.tip(race) for race in races.itertuples()],
     ).replace({"figure": {"over ": ">"}}, regex=True)  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ballotbook.report import words
+from ballotbook.report import theme, words
 
 # The favourite's least chance in each band. Below them all, a race is a toss-up.
 STRENGTHS = {"safe": 0.95, "likely": 0.75, "lean": 0.6}
@@ -20,6 +20,7 @@ BANDS = {
     "safe-r": ("Safe R", "#b9362c", "#ffffff"),
     "independent": ("Independent", "#e6b422", "#11151a"),
 }
+PARTY_COLOURS = {"D": theme.DEM, "R": theme.REP, "I": theme.IND}
 BAND_NOTE = (
     "The favourite wins at least {safe:.0f} times in 100 in a safe race, {likely:.0f} in a likely "
     "one and {lean:.0f} in one that leans."
@@ -42,14 +43,22 @@ def band(party: str, chance: float) -> str:
     return "independent" if party == "I" else f"{strength}-{party.lower()}"
 
 
-def nominees(race: Any) -> str:
-    """A party may have several names on the ballot, or none."""
+def ballot(race: Any) -> list[tuple[str, str]]:
+    """Names and party of each side. A party may have several names on the ballot, or none."""
     sides = [
         (race.dem_candidate, race.dem_side),
-        (race.rep_candidate, race.rep_side),
         (race.third_candidate, "D"),
+        (race.rep_candidate, race.rep_side),
     ]
-    return " v ".join(f"{names.replace('; ', ', ')} ({party})" for names, party in sides if names)
+    return [(names.replace("; ", ", "), party) for names, party in sides if names]
+
+
+def nominees(race: Any) -> str:
+    return " v ".join(f"{names} ({party})" for names, party in ballot(race))
+
+
+def label(race: Any) -> str:
+    return f"{race.favourite} {words.in_100(race.chance) if race.contested else 'certain'}"
 
 
 def summary(race: Any) -> str:
@@ -61,3 +70,11 @@ def summary(race: Any) -> str:
         return line
     sides = getattr(race, "dem_side", "D"), getattr(race, "rep_side", "R")
     return f"{line}; expected lead {words.margin(race.dem_share, *sides)}"
+
+
+def tip(race: Any) -> str:
+    """Hover text. After "|" comes an address, which the site follows on a click."""
+    if not hasattr(race, "dem_candidate"):
+        return f"{words.STATES[race.state]}; {summary(race)}"
+    lines = [words.race_name(race.race_id), nominees(race), summary(race)]
+    return f"{'; '.join(lines)}|chapters/races.html#{race.race_id}"

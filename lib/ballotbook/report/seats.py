@@ -81,5 +81,4 @@ def histogram(
             align="right" if to_left else "left", dx=-4 if to_left else 4, y=26
         ).encode(text="text:N"),
     ).configure_legend(titleOrient="left")
-    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
-    return lambda width: chart.properties(width=width, height=170, autosize=fit)
+    return lambda width: chart.properties(width=width, height=170, autosize=theme.FIT)

@@ -50,7 +50,7 @@ def _plain(value: object) -> object:
 
 
 def _is_figures(cells: list[str]) -> bool:
-    figure = re.compile(r"([-−+–]|[-−+]?[\d.,]+%?)( to [-−+]?[\d.,]+%?)?")
+    figure = re.compile(r"–|(over |under )?[-−+]?[\d.,]+%?( to [-−+]?[\d.,]+%?| in 100)?")
     return all(figure.fullmatch(cell) for cell in cells)
 
 
@@ -65,11 +65,10 @@ def races(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _race_row(race: Any) -> dict[str, object]:
-    chance = words.in_100(race.chance) if race.contested else "certain"
     row: dict[str, object] = {
         "Race": race_link(race.race_id),
         "Candidates": odds.nominees(race),
-        "Favourite’s odds": Markup(f"[{race.favourite} {chance}]{{.odds .{race.band}}}"),
+        "Favourite’s odds": Markup(f"[{odds.label(race)}]{{.odds .{race.band}}}"),
         "Lead": None,
         "80% interval": None,
     }

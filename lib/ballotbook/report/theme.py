@@ -18,6 +18,8 @@ DIVERGING = ["#8c510a", "#cf9d4b", "#efdcb0", "#f1f1ee", "#b9e0d9", "#55aca1", "
 FONT = "Public Sans, Arial, sans-serif"
 # Every chart is drawn at both widths, in pixels, so that its text is legible on a phone.
 WIDE, NARROW = 680, 340
+# Counts the axes and legends into a chart's width.
+FIT = {"type": "fit-x", "contains": "padding"}
 
 _LABELS = {"labelColor": MUTED, "labelFontSize": 12, "titleColor": MUTED, "titleFontSize": 12}
 CONFIG: dict[str, Any] = {

@@ -87,3 +87,7 @@ def race_name(race_id: str) -> str:
     parts = [STATES[state], {"senate": "Senate", "governor": "governor"}.get(office, "")]
     parts += [str(int(part)) if part.isdigit() else f"({part})" for part in rest]
     return " ".join(part for part in parts if part)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{count(number) if number else 'no'} {noun}{'' if number == 1 else 's'}"

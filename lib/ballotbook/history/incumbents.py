@@ -1,0 +1,50 @@
+"""Who was the incumbent in each past race, settled between three imperfect witnesses."""
+
+import numpy as np
+import pandas as pd
+
+from ballotbook.paths import DATA
+from ballotbook.sources.incumbent_lists import read_cage_incumbents, read_tan_incumbents
+from ballotbook.sources.race_returns import SEAT
+
+
+def incumbent_corrections() -> pd.DataFrame:
+    return pd.read_csv(DATA / "corrections" / "incumbents.csv", index_col="race_id")
+
+
+def witnesses(races: pd.DataFrame) -> pd.DataFrame:
+    """By race id: the seat's last winner, and the two lists. +1 is the Democratic side."""
+    keys = ["office", "cycle", "state", "district", "special"]
+    is_senate = races["office"] == "senate"
+    places = races.assign(special=races["special"] & is_senate)[keys]
+    cage = places.merge(read_cage_incumbents(), how="left", validate="many_to_one")
+    tan = races[SEAT].merge(read_tan_incumbents(), how="left", validate="many_to_one")
+    table = {
+        "last_winner": (races["dem_sitting"].astype(int) - races["rep_sitting"]).to_numpy(),
+        "anyone_sitting": (races["dem_sitting"] | races["rep_sitting"]).to_numpy(),
+        "cage": cage["sign"].clip(-1, 1).to_numpy(),
+        "cage_appointed": cage["appointed"].eq(True).to_numpy(),
+        "tan": tan["sign"].to_numpy(),
+    }
+    return pd.DataFrame(table, index=races["race_id"])
+
+
+def incumbency(races: pd.DataFrame) -> pd.DataFrame:
+    """The last winner decides. The lists add appointees, and winners of unrecorded specials."""
+    told = witnesses(races)
+    office, cycle = (races[column].to_numpy() for column in ("office", "cycle"))
+    # Tan's list is wrong about several open seats of 2022, a year whose specials we hold in full.
+    tan = told["tan"].where((cycle != 2022) & ((office == "house") | (cycle < 2006)))
+    agreed = told["cage"].where((told["cage"] == tan) | tan.isna(), 0)
+    listed = agreed.where(told["cage"].notna(), tan).fillna(0)
+    sign = told["last_winner"].where(told["anyone_sitting"], listed).astype(int)
+    unelected = np.where(told["cage"].notna(), told["cage_appointed"], ~told["anyone_sitting"])
+    table = pd.DataFrame(
+        {
+            "incumbency": sign,
+            "appointed": (sign != 0) & (office != "house") & unelected & ~told["anyone_sitting"],
+        }
+    )
+    fixes = incumbent_corrections()[list(table.columns)]
+    table.loc[fixes.index] = fixes
+    return table

@@ -1,0 +1,66 @@
+"""Stable identities for candidates, and who held a seat when they ran."""
+
+import pandas as pd
+
+from ballotbook.history.names import share_a_given_name, surname
+from ballotbook.paths import DATA
+from ballotbook.sources.cache import cached
+from ballotbook.sources.race_returns import SEAT, read_returns
+
+YEARS_TO_LINK = 14
+
+
+@cached
+def identified_returns() -> pd.DataFrame:
+    """The returns, with an id for every major candidate, and `sitting` for a seat's last winner."""
+    table = read_returns()
+    unknown = (table["person"] == "") & (table["party"] != "O")
+    table.loc[unknown, "person"] = identify(table[unknown], table[~unknown])
+    return table.assign(sitting=_sitting(table))
+
+
+def identify(people: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
+    """The id of an earlier candidate of the same state, party and name, or else a new one.
+
+    A nickname (Bill, William) defeats the match on given names, so the last winner of an office
+    is matched on surname alone, unless the corrections say that it is another person.
+    """
+    earlier = earlier[earlier["party"] != "O"].sort_values("date", ascending=False)
+    by_surname = dict(list(earlier.groupby(["state", earlier["name"].map(surname)])))
+    strangers = set(pd.read_csv(DATA / "corrections" / "namesakes.csv")["name"])
+
+    def find(person: dict) -> str:
+        kin = by_surname.get((person["state"], surname(person["name"])), earlier.iloc[:0])
+        years = person["cycle"] - kin["cycle"]
+        kin = kin[years.between(1, YEARS_TO_LINK) & (person["name"] not in strangers)]
+        if person["party"] != "I":
+            kin = kin[kin["party"] == person["party"]]
+        same_office = kin["office"] == person["office"]
+        named = kin["name"].map(lambda name: share_a_given_name(name, person["name"])).astype(bool)
+        term = 2 if person["office"] == "house" else 6
+        holds_it = same_office & kin["won"] & (person["cycle"] - kin["cycle"] <= term)
+        found = pd.concat([kin[named & same_office], kin[named], kin[holds_it]])["person"]
+        return found.iloc[0] if len(found) else f"{person['state']} {person['name'].lower()}"
+
+    return pd.Series([find(person) for person in people.to_dict("records")], index=people.index)
+
+
+def winners(returns: pd.DataFrame) -> pd.DataFrame:
+    """Who took each seat at each election, in order. A runoff overrides its first round."""
+    won = returns[returns["won"]].sort_values(["date", "votes"])
+    return won.drop_duplicates([*SEAT, "special"], keep="last")
+
+
+def _sitting(returns: pd.DataFrame) -> pd.Series:
+    """District numbers change with the map, so a member may sit for any seat of the state."""
+    won = winners(returns)
+    sitting = pd.Series(False, index=returns.index)
+    for (office, day), field in returns.groupby(["office", "date"]):
+        before = won[(won["office"] == office) & (won["date"] < day)]
+        before = before[(before["cycle"] < field["cycle"].iloc[0]) | before["special"]]
+        if office == "house":
+            before = before[before["cycle"] >= field["cycle"].iloc[0] - 2]
+        else:
+            before = before.drop_duplicates(["state", "seat"], keep="last")
+        sitting[field.index] = field["person"].isin(before["person"]) & (field["person"] != "")
+    return sitting

@@ -1,0 +1,108 @@
+"""The economy, approval and the states' populations, each dated by when it was published."""
+
+import numpy as np
+import pandas as pd
+import pandera.pandas as pa
+
+from ballotbook.history.president_results import SHARE, counted_on, results
+from ballotbook.sources.cache import cached
+from ballotbook.sources.president_context import (
+    read_approval,
+    read_census_lines,
+    read_growth,
+    read_growth_as_of_2020,
+    read_yearly_population,
+)
+
+TRAITS = ["college", "black", "hispanic"]
+GALLUP_DELAY = pd.Timedelta(days=7)
+
+ECONOMY = pa.DataFrameSchema(
+    {"growth": pa.Column(float, pa.Check.in_range(-15, 15)), "known_on": pa.Column(unique=True)}
+)
+APPROVAL = pa.DataFrameSchema({"net": pa.Column(float, pa.Check.in_range(-100, 100))})
+CENSUSES = pa.DataFrameSchema(
+    {trait: pa.Column(float, SHARE) for trait in TRAITS}, unique=["year", "state"]
+)
+ELECTORATES = pa.DataFrameSchema(
+    {"eligible": pa.Column(float), "votes": pa.Column(float)},
+    checks=pa.Check(lambda table: (table["votes"] / table["eligible"]).between(0.3, 0.85)),
+    unique=["cycle", "state"],
+)
+POPULATION_CHANGES = pa.DataFrameSchema(
+    {group: pa.Column(float) for group in ("black", "young", "old")}, unique=["year", "state"]
+)
+
+
+def economy() -> pd.DataFrame:
+    """Real growth over four quarters, in percent. The figures are revised ones, a declared leak."""
+    table = read_growth()
+    yearly = 100 * np.expm1(np.log1p(table["growth"] / 100).rolling(4).mean())
+    table = table.assign(growth=yearly, known_on=_first_estimate(table)).dropna()
+    return ECONOMY(table.reset_index(drop=True))
+
+
+def first_quarters() -> pd.DataFrame:
+    """First-quarter growth, not annualised: as known in 2020, and as known in 2024 after that."""
+    later = read_growth()
+    later["growth"] = 100 * ((1 + later["growth"] / 100) ** 0.25 - 1)
+    table = pd.concat([read_growth_as_of_2020(), later]).query("quarter == 1")
+    table = table.drop_duplicates("year", ignore_index=True)
+    return ECONOMY(table.assign(known_on=_first_estimate(table)))
+
+
+@cached
+def approval() -> pd.DataFrame:
+    """The president's net approval in each Gallup reading, in points."""
+    table = read_approval()
+    table = table.assign(
+        net=(table["approve"] - table["disapprove"]).astype(float),
+        known_on=table["published"].fillna(table["end_date"] + GALLUP_DELAY),
+    )
+    table = table[["end_date", "net", "known_on"]].dropna()
+    return APPROVAL(table.sort_values(["end_date", "net"], ignore_index=True))
+
+
+def censuses() -> pd.DataFrame:
+    """Each state's make-up at each census from 1980, published two years on.
+
+    The source's years between censuses already use the next one, so only census years are kept.
+    It skips 1990 and 2010, which lie at the end of the line through the two rows before them.
+    """
+    lines = read_census_lines().set_index(["year", "state"])
+    counts = {year: lines.loc[year] for year in lines.index.unique("year") if year % 20 == 0}
+    counts |= {year: 1.5 * lines.loc[year - 2] - 0.5 * lines.loc[year - 6] for year in (1990, 2010)}
+    table = pd.concat(counts, names=["year"]).sort_index().reset_index()
+    table = table.assign(
+        college=table["graduates"] / table["adults"],
+        known_on=pd.to_datetime((table["year"] + 2).astype(str) + "-09-30"),
+    )
+    return CENSUSES(table[["year", "state", *TRAITS, "known_on"]])
+
+
+def population_changes() -> pd.DataFrame:
+    """The yearly change, in points, in each state's Black, young and old shares."""
+    shares = read_yearly_population().sort_values("year").set_index(["year", "state"])
+    table = shares.groupby("state").diff().dropna().sort_index().reset_index()
+    known_on = pd.to_datetime((table["year"] + 1).astype(str) + "-06-30")
+    return POPULATION_CHANGES(table.assign(known_on=known_on))
+
+
+@cached
+def electorates() -> pd.DataFrame:
+    """Each state's eligible people and its votes for president, from 1980."""
+    table = _uf().query("cycle % 4 == 0 and state != 'US'")
+    counted = results().rename(columns={"place": "state"})[["cycle", "state", "votes"]]
+    table = table.merge(counted, how="left", validate="one_to_one")
+    table = table.assign(
+        votes=table["votes"].fillna(table["highest_office"]), known_on=counted_on(table["cycle"])
+    )
+    table = table.sort_values(["cycle", "state"], ignore_index=True)
+    return ELECTORATES(table[["cycle", "state", "eligible", "votes", "known_on"]])
+
+
+def _first_estimate(quarters: pd.DataFrame) -> pd.Series:
+    periods = pd.PeriodIndex.from_fields(
+        year=quarters["year"], quarter=quarters["quarter"].astype(int), freq="Q"
+    )
+    return pd.Series(periods.end_time.normalize() + pd.Timedelta(days=31), index=quarters.index)

@@ -1,0 +1,135 @@
+"""Presidential contests, their nominees and their results, in 56 places and the nation."""
+
+from datetime import date
+
+import pandas as pd
+import pandera.pandas as pa
+
+from ballotbook.calendar import election_day
+from ballotbook.sources.president_returns import (
+    NATION,
+    read_electors,
+    read_nominees,
+    read_peer_forecasts,
+    read_shares,
+    read_votes,
+)
+
+FIRST_STATE_RESULTS = 1972
+# The first election at which each state gave an elector to each district, and how many it has.
+SPLIT = {"ME": (1972, 2), "NE": (1992, 3)}
+# Where the Democratic and the Republican nominee lived, or made their careers.
+HOME_STATES = {
+    1976: ("GA", "MI"), 1980: ("GA", "CA"), 1984: ("MN", "CA"), 1988: ("MA", "TX"),
+    1992: ("AR", "TX"), 1996: ("AR", "KS"), 2000: ("TN", "TX"), 2004: ("MA", "TX"),
+    2008: ("IL", "AZ"), 2012: ("IL", "MA"), 2016: ("NY", "NY"), 2020: ("DE", "FL"),
+    2024: ("CA", "FL"),
+}  # fmt: skip
+# Nominees are taken as given from 1 June, unless one took the place of someone who withdrew.
+LATE_NOMINEES = {2024: date(2024, 7, 21)}
+
+SHARE = pa.Check.in_range(0, 1)
+CONTESTS = pa.DataFrameSchema(
+    {"race_id": pa.Column(str, unique=True), "electors": pa.Column(int, pa.Check.ge(1))}
+)
+NOMINEES = pa.DataFrameSchema(
+    {
+        "cycle": pa.Column(int, unique=True),
+        "party": pa.Column(int, pa.Check.isin([-1, 1])),
+        "incumbent": pa.Column(bool),
+    }
+)
+RESULTS = pa.DataFrameSchema(
+    {
+        "race_id": pa.Column(str, unique=True),
+        "dem_share": pa.Column(float, SHARE),
+        "other_share": pa.Column(float, SHARE, nullable=True),
+        "votes": pa.Column(float, pa.Check.gt(0), nullable=True),
+    }
+)
+PEERS = pa.DataFrameSchema(
+    {"dem_win_prob": pa.Column(float, SHARE)}, unique=["race_id", "known_on"]
+)
+
+
+def race_ids(table: pd.DataFrame) -> pd.Series:
+    return table["cycle"].astype(str) + "-president-" + table["place"]
+
+
+def election_days(cycles: pd.Series) -> pd.Series:
+    return pd.to_datetime(cycles.map(election_day))
+
+
+def counted_on(cycles: pd.Series) -> pd.Series:
+    return pd.to_datetime(cycles.astype(str) + "-12-31")
+
+
+def nominees_settled(cycle: int) -> date:
+    return LATE_NOMINEES.get(cycle, date(cycle, 6, 1))
+
+
+def contests() -> pd.DataFrame:
+    """Each place that chooses electors. A state that splits them keeps two for its winner."""
+    states = read_electors().query(f"cycle >= {FIRST_STATE_RESULTS}").assign(district=0)
+    states["state"] = states["place"]
+    districts = []
+    for state, (since, count) in SPLIT.items():
+        split = (states["state"] == state) & (states["cycle"] >= since)
+        states.loc[split, "electors"] -= count
+        districts += [
+            states[split].assign(place=f"{state}-{number:02}", district=number, electors=1)
+            for number in range(1, count + 1)
+        ]
+    table = pd.concat([states, *districts]).sort_values(["cycle", "place"], ignore_index=True)
+    known_on = pd.to_datetime(table["cycle"].astype(str) + "-01-01")
+    return CONTESTS(table.assign(race_id=race_ids(table), known_on=known_on))
+
+
+def nominees() -> pd.DataFrame:
+    """`party` holds the White House (+1 Democratic), and `incumbent` says its president runs."""
+    sides = read_nominees().set_index(["side", "cycle"])
+    dem, rep = sides.loc["dem"], sides.loc["rep"]
+    table = pd.DataFrame(
+        {
+            "dem_candidate": dem["candidate"],
+            "rep_candidate": rep["candidate"],
+            "party": dem["holds_office"].astype(int) - rep["holds_office"].astype(int),
+            "incumbent": dem["is_president"] | rep["is_president"],
+        }
+    )
+    homes = pd.DataFrame(HOME_STATES, index=["dem_home", "rep_home"]).T
+    table = table.join(homes).reset_index()
+    return NOMINEES(table.assign(known_on=pd.to_datetime(table["cycle"].map(nominees_settled))))
+
+
+def results() -> pd.DataFrame:
+    """Two-party shares, from counted votes where we hold them. The nation's go back to 1948."""
+    counted = read_votes()
+    is_state = ~counted["place"].str.contains("-")
+    nation = counted[is_state].groupby("cycle", as_index=False).sum(numeric_only=True)
+    counted = pd.concat([counted, nation.assign(place=NATION)])
+    counted["dem_of_all"] = counted["dem_votes"] / counted["votes"]
+    counted["rep_of_all"] = counted["rep_votes"] / counted["votes"]
+    shares = read_shares().query(f"cycle >= {FIRST_STATE_RESULTS}")
+    table = pd.concat([counted, shares], ignore_index=True)
+    two_parties = table["dem_of_all"] + table["rep_of_all"]
+    table = table.assign(dem_share=table["dem_of_all"] / two_parties, other_share=1 - two_parties)
+    earlier = read_nominees().query("side == 'dem'").dropna(subset="share")
+    earlier = earlier.assign(place=NATION, dem_share=earlier["share"])
+    table = pd.concat([table, earlier]).drop_duplicates(["cycle", "place"])
+    table = table.sort_values(["cycle", "place"], ignore_index=True)
+    table = table.assign(
+        race_id=race_ids(table),
+        other_share=table["other_share"].clip(lower=0),  # published shares are rounded
+        known_on=counted_on(table["cycle"]),
+    )
+    return RESULTS(
+        table[["race_id", "cycle", "place", "dem_share", "other_share", "votes", "known_on"]]
+    )
+
+
+def peer_forecasts() -> pd.DataFrame:
+    """Two published forecasts' chances in each place, day by day."""
+    table = read_peer_forecasts().rename(columns={"as_of": "known_on"})
+    table["race_id"] = race_ids(table.assign(cycle=table["known_on"].dt.year))
+    return PEERS(table.drop(columns="place"))

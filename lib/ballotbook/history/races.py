@@ -1,0 +1,106 @@
+"""Every November race for the Senate, a governorship or the House, and its result."""
+
+import numpy as np
+import pandas as pd
+import pandera.pandas as pa
+
+from ballotbook.calendar import BACKTEST_CYCLES, CYCLE, fitting_day, president_party
+from ballotbook.history.incumbents import incumbency
+from ballotbook.history.past_races import past_races
+from ballotbook.history.people import identified_returns, winners
+from ballotbook.history.races_2026 import races_2026
+from ballotbook.history.schema import DATE, FLAG, TEXT, WHOLE, checked, new_year, one_of, share
+from ballotbook.paths import DATA
+from ballotbook.sources.cache import cached
+
+# Long enough for the last runoff, Georgia's of January 2021.
+TIME_TO_COUNT = pd.Timedelta(days=70)
+TERM_YEARS = pd.Series({"senate": 6, "governor": 4, "house": 2})
+
+
+@cached
+def races() -> pd.DataFrame:
+    """The ballot. Nominees are taken as known all year, though some primaries run to September."""
+    returns = identified_returns()
+    past = two_sided_races().join(incumbency(two_sided_races()), on="race_id")
+    sitting = [past["incumbency"] == 1, past["incumbency"] == -1]
+    past["incumbent"] = np.select(sitting, [past["dem_candidate"], past["rep_candidate"]], "")
+    table = pd.concat([past.assign(third_candidate=""), races_2026(returns)], ignore_index=True)
+    table = table.assign(first_term=_first_term(table, returns), known_on=new_year(table["cycle"]))
+    number = pa.Column(float, nullable=True, coerce=True)
+    return checked(
+        table, ["race_id"],
+        race_id=TEXT, cycle=WHOLE, election_date=DATE, office=one_of("senate", "governor", "house"),
+        state=TEXT, district=WHOLE, seat=number, special=FLAG, contested=FLAG,
+        dem_side=one_of("D", "I"), rep_side=one_of("R", "I"), certain_party=one_of("D", "R", ""),
+        dem_candidate=TEXT, rep_candidate=TEXT, third_candidate=TEXT, dem_id=TEXT, rep_id=TEXT,
+        incumbent=TEXT, incumbency=one_of(-1, 0, 1), appointed=FLAG, first_term=FLAG,
+        rule=one_of("plurality", "runoff", "ranked_choice", "first_round"), fte_race_id=number,
+    )  # fmt: skip
+
+
+@cached
+def results() -> pd.DataFrame:
+    """`dem_share` is November's two-party share, and `dem_won` says who took the seat."""
+    table = two_sided_races().query("winner_party != ''")
+    table = table.assign(
+        other_share=table["other_share"].clip(lower=0),
+        known_on=table["election_date"] + TIME_TO_COUNT,
+    )
+    votes = pa.Column(float, pa.Check.ge(0))
+    return checked(
+        table, ["race_id"],
+        race_id=TEXT, cycle=WHOLE, dem_votes=votes, rep_votes=votes, dem_share=share(True),
+        other_share=share(True), clean=FLAG, dem_won=FLAG, winner_party=one_of("D", "R", "I"),
+        runoff_share=share(True),
+    )  # fmt: skip
+
+
+@cached
+def seats_not_up() -> pd.DataFrame:
+    """Past seats count for the party that last won them. Sitting independents caucused with
+    Democrats throughout."""
+    won, ballot = winners(identified_returns()), two_sided_races()
+    tables = [pd.read_csv(DATA / "2026" / "seats_not_up.csv").assign(cycle=CYCLE)]
+    for cycle in BACKTEST_CYCLES:
+        before = won[(won["office"] != "house") & (won["date"] < pd.Timestamp(fitting_day(cycle)))]
+        held = before.drop_duplicates(["office", "state", "seat"], keep="last")
+        up = ballot.loc[ballot["cycle"] == cycle, ["office", "state", "seat"]]
+        held = held.merge(up, how="left_anti", on=list(up.columns))
+        tables.append(held.assign(cycle=cycle, caucus=held["party"].replace({"I": "D"})))
+    seats = pd.concat(tables, ignore_index=True)
+    table = pd.crosstab([seats["cycle"], seats["office"]], seats["caucus"])
+    table = table.reindex(columns=["D", "R", "O"], fill_value=0)
+    table = table.set_axis(["dem", "rep", "other"], axis="columns").reset_index()
+    vice_president = table["cycle"].map(president_party).map({1: "D", -1: "R"})
+    table = table.assign(
+        tie_break=vice_president.where(table["office"] == "senate", ""),
+        known_on=pd.to_datetime(table["cycle"].astype(str) + "-02-01"),
+    )
+    return checked(
+        table, ["cycle", "office"],
+        cycle=WHOLE, office=TEXT, dem=WHOLE, rep=WHOLE, other=WHOLE, tie_break=one_of("D", "R", ""),
+    )  # fmt: skip
+
+
+@cached
+def two_sided_races() -> pd.DataFrame:
+    table = past_races(identified_returns())
+    return table.assign(district=table["seat"].where(table["office"] == "house", 0))
+
+
+def _first_term(table: pd.DataFrame, returns: pd.DataFrame) -> pd.Series:
+    """An incumbent who has won this office in at most one earlier cycle."""
+    won = winners(returns)
+    won = won[~won["special"] | (won["office"] != "house")]
+    wins = won.drop_duplicates(["person", "office", "cycle"])[["person", "office", "cycle"]]
+    person = table["dem_id"].where(table["incumbency"] == 1, table["rep_id"])
+    pairs = table[["office", "cycle"]].assign(person=person).reset_index()
+    pairs = pairs.merge(wins, on=["person", "office"], suffixes=("", "_won"))
+    earlier = pairs[pairs["cycle_won"] < pairs["cycle"]].groupby("index")["cycle_won"]
+    count = earlier.size().reindex(table.index, fill_value=0)
+    # A first recorded win from the opening years of the records may not have been a first win.
+    opening = table["office"].map(wins.groupby("office")["cycle"].min() + TERM_YEARS)
+    return (
+        (table["incumbency"] != 0) & (count <= 1) & ~(earlier.min().reindex(table.index) < opening)
+    )

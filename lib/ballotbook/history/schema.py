@@ -1,0 +1,28 @@
+"""Column checks that the tables of races share."""
+
+import pandas as pd
+import pandera.pandas as pa
+
+DATE = pa.Column("datetime64[us]", coerce=True)
+TEXT = pa.Column(str)
+FLAG = pa.Column(bool, coerce=True)
+WHOLE = pa.Column(int, coerce=True)
+
+
+def share(nullable: bool = False) -> pa.Column:
+    return pa.Column(float, pa.Check.in_range(0, 1), nullable=nullable)
+
+
+def one_of(*values: object) -> pa.Column:
+    return pa.Column(checks=pa.Check.isin(values))
+
+
+def checked(table: pd.DataFrame, key: list[str], **columns: pa.Column) -> pd.DataFrame:
+    """The named columns and `known_on`, in order of `key`, which no two rows may share."""
+    columns |= {"known_on": DATE}
+    schema = pa.DataFrameSchema(columns, unique=key)
+    return schema(table[list(columns)].sort_values(key, ignore_index=True))
+
+
+def new_year(cycles: pd.Series) -> pd.Series:
+    return pd.to_datetime(cycles.astype(str) + "-01-01")

@@ -1,0 +1,68 @@
+"""The region and make-up of each race's electorate."""
+
+import pandas as pd
+from scipy.special import logit
+
+from ballotbook.history.leans import latest_lean, leans
+from ballotbook.history.president_context import censuses
+from ballotbook.history.races import races
+from ballotbook.history.regions import DIVISIONS
+from ballotbook.history.schema import TEXT, checked, new_year, share
+from ballotbook.sources.cache import cached
+from ballotbook.sources.district_surveys import (
+    read_district_college_2018,
+    read_district_race,
+    read_districts_2024,
+)
+
+TRAITS = ["college", "black", "hispanic"]
+# The survey of race that shares each cycle's lines, and the states whose lines differ from the
+# survey of education's (2018's lines until 2020, then 2024's).
+RACE_SURVEYS = {
+    2006: 2009, 2008: 2009, 2010: 2009, 2012: 2012, 2014: 2013, 2016: 2016, 2018: 2018, 2020: 2020,
+}  # fmt: skip
+OTHER_LINES = {
+    2012: "FL NC PA VA", 2014: "FL NC PA VA", 2016: "PA", 2018: "", 2020: "NC",
+    2022: "AL GA LA NC NY", 2024: "", 2026: "AL CA FL LA NC OH TN TX UT",
+}  # fmt: skip
+
+
+@cached
+def traits() -> pd.DataFrame:
+    """A state has its last published census; a district adds how it differs from its state.
+
+    The district surveys at hand mostly came out after the races that they describe, which is an
+    exception to the as-of rule. They hold no votes.
+    """
+    table = pd.merge_asof(
+        races().assign(known_on=lambda t: new_year(t["cycle"])).sort_values("known_on"),
+        censuses().astype({"known_on": "datetime64[us]"}).sort_values("known_on"),
+        on="known_on",
+        by="state",
+    ).dropna(subset=TRAITS)
+    presidential = leans().merge(table[["race_id", "cycle"]]).query("election < cycle")
+    table["lean"] = logit(table["race_id"].map(latest_lean(presidential)))
+    for cycle, seats in table.query("office == 'house' and lean.notna()").groupby("cycle"):
+        table.loc[seats.index, TRAITS] += _differences(seats, int(cycle))
+    table[TRAITS] = table[TRAITS].clip(0, 1)
+    table["region"] = table["state"].map(DIVISIONS)
+    return checked(table, ["race_id"], race_id=TEXT, region=TEXT, **dict.fromkeys(TRAITS, share()))
+
+
+def _differences(seats: pd.DataFrame, cycle: int) -> pd.DataFrame:
+    """Where no survey has a district's lines, its lean says roughly how it differs."""
+    survey = _survey(cycle).reindex(pd.MultiIndex.from_frame(seats[["state", "district"]]))
+    values = survey.reindex(columns=TRAITS).set_axis(seats.index).assign(lean=seats["lean"])
+    apart = values - values.groupby(seats["state"]).transform("mean")
+    slopes = (apart.cov()["lean"] / apart["lean"].var()).fillna(0.0)
+    return pd.DataFrame({t: apart[t].fillna(slopes[t] * apart["lean"]) for t in TRAITS})
+
+
+def _survey(cycle: int) -> pd.DataFrame:
+    if cycle not in OTHER_LINES:
+        return read_district_race(RACE_SURVEYS[cycle])
+    survey = read_district_college_2018() if cycle in RACE_SURVEYS else read_districts_2024()
+    survey = survey.drop(index=OTHER_LINES[cycle].split(), level="state")
+    if cycle in RACE_SURVEYS:
+        return read_district_race(RACE_SURVEYS[cycle]).join(survey, how="outer")
+    return survey

@@ -1,0 +1,58 @@
+"""Readers of the economy, presidential approval and states' populations."""
+
+import pandas as pd
+
+from ballotbook.sources.download import fetch
+from ballotbook.sources.president_returns import place_codes
+
+
+def read_growth() -> pd.DataFrame:
+    """Real GDP growth in each quarter, in percent at an annual rate, as revised by 2024."""
+    table = pd.read_csv(fetch("economy_quarterly_1947_2024"))
+    table = table.rename(columns={"GDP_growth_quarterly": "growth"}).dropna(subset="growth")
+    return table[["year", "quarter", "growth"]]
+
+
+def read_growth_as_of_2020() -> pd.DataFrame:
+    """Real GDP growth in each quarter, in percent and not annualised, as known in autumn 2020."""
+    table = pd.read_csv(fetch("economy_quarterly_2020_vintage"))
+    table = table.rename(columns={"GDP_growth_qt": "growth"}).dropna(subset="growth")
+    return table[["year", "quarter", "growth"]]
+
+
+def read_approval() -> pd.DataFrame:
+    """Gallup's readings. Its own file stops in 2022, so later ones come from FiveThirtyEight's."""
+    early = pd.read_csv(fetch("gallup_approval_1941_2022")).drop_duplicates()
+    early["end_date"] = pd.to_datetime(early["poll_enddate"].str.removesuffix("Z"), format="mixed")
+    late = pd.read_csv(fetch("fte_biden_approval_polls")).query("pollster == 'Gallup'")
+    late = late.assign(
+        end_date=pd.to_datetime(late["end_date"], format="%m/%d/%y"),
+        published=pd.to_datetime(late["created_at"], format="%m/%d/%y %H:%M").dt.normalize(),
+        approve=late["yes"],
+        disapprove=late["no"],
+    )
+    late = late[late["end_date"] > early["end_date"].max()].drop_duplicates("poll_id")
+    return pd.concat([early, late])[["end_date", "published", "approve", "disapprove"]]
+
+
+def read_census_lines() -> pd.DataFrame:
+    """Shares by state in presidential years, on straight lines from one census to the next."""
+    table = pd.read_csv(fetch("state_demographics_1972_2020"))
+    degrees = table["bachelors"] + table["graduate"]
+    return pd.DataFrame(
+        {
+            "year": table["year"],
+            "state": place_codes(table["state"]),
+            "graduates": degrees / 100,
+            "adults": (degrees + table["less_than_college"]) / 100,
+            "black": table["black"] / 100,
+            "hispanic": table.filter(regex="^hispanic_").sum(axis="columns") / 100,
+        }
+    )
+
+
+def read_yearly_population() -> pd.DataFrame:
+    """Percentages of people over 14. Whatever the file's labels, young is 15-29 and old 75 up."""
+    table = pd.read_csv(fetch("state_demographics_1990_2018")).query("state != 'KR'")
+    table = table.rename(columns={"Black": "black", "age20": "young", "age65": "old"})
+    return table[["year", "state", "black", "young", "old"]]

@@ -1,0 +1,94 @@
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from ballotbook.history import president_inputs as inputs
+from ballotbook.history.president_context import censuses, electorates
+from ballotbook.history.president_polls import one_question_each, single_polls
+from ballotbook.history.president_results import contests, election_days, nominees, results
+from ballotbook.history.view import View
+from ballotbook.sources.president_context import read_census_lines
+from ballotbook.sources.president_polls import nominee_questions
+from ballotbook.sources.president_returns import place_codes
+
+# Electors by the states' votes, before any faithless elector.
+DEMOCRATIC_ELECTORS = {2000: 267, 2004: 252, 2008: 365, 2012: 332, 2016: 232, 2020: 306, 2024: 226}
+
+
+def test_questions_about_a_candidate_who_withdrew_are_left_out():
+    answers = pd.DataFrame(
+        [
+            (1, "Withdrew", 38), (1, "Red", 45),
+            (2, "Blue", 44), (2, "Red", 42), (2, "Third", 9),
+        ],
+        columns=["question_id", "candidate_name", "pct"],
+    )  # fmt: skip
+    questions = nominee_questions(answers, {"Blue": "dem", "Red": "rep"})
+    assert questions[["question_id", "dem_pct", "rep_pct"]].to_numpy().tolist() == [[2, 44, 42]]
+
+
+def test_a_polls_head_to_head_of_likely_voters_is_the_question_read():
+    day = pd.Timestamp("2024-09-01")
+    questions = pd.DataFrame(
+        {"population": ["rv", "lv", "lv"], "dem_pct": [50, 44, 49], "rep_pct": [49, 40, 47]}
+    ).assign(cycle=2024, place="PA", listed_as="Firm", field_date=day, end_date=day, known_on=day)
+    assert one_question_each(questions)["dem_pct"].tolist() == [49]
+
+
+@pytest.mark.sources
+def test_places_are_read_however_they_are_spelled():
+    names = ["Maine 2", "ME-2", "Maine Cd 2", "Maine CD-2", "District Of Columbia", "--", "Guam"]
+    assert place_codes(pd.Series(names)).fillna("").tolist() == [*["ME-02"] * 4, "DC", "US", ""]
+
+
+@pytest.mark.sources
+def test_results_and_electors_give_each_elections_known_outcome():
+    table = contests().query("cycle >= 2000").merge(results()[["race_id", "dem_share"]])
+    assert set(table.groupby("cycle").size()) == {56}
+    assert set(table.groupby("cycle")["electors"].sum()) == {538}
+    won = table[table["dem_share"] > 0.5].groupby("cycle")["electors"].sum()
+    assert won.to_dict() == DEMOCRATIC_ELECTORS
+
+
+@pytest.mark.sources
+def test_known_traps_in_the_returns_are_mended():
+    table = results().set_index("race_id")
+    assert table.at["2012-president-AL", "dem_share"] == pytest.approx(0.388, abs=0.001)  # a typo
+    assert table.at["2000-president-AL", "votes"] < 1.7e6  # entered twice
+    assert table.at["2020-president-NY", "dem_share"] == pytest.approx(0.617, abs=0.001)  # fusion
+    assert table.at["2024-president-US", "dem_share"] == pytest.approx(0.4925, abs=0.0002)
+    assert nominees().set_index("cycle").loc[[2020, 2024], "incumbent"].tolist() == [True, False]
+    assert set(electorates().groupby("cycle").size()) == {51}
+
+
+@pytest.mark.sources
+def test_polls_end_before_their_election_and_appear_once():
+    polls = single_polls()
+    assert (polls["end_date"] < election_days(polls["cycle"])).all()
+    assert (polls["dem_pct"] + polls["rep_pct"]).between(55, 102).all()
+    in_2016 = polls.query("cycle == 2016 and state == 'US'")
+    assert (in_2016["dem_pct"] - in_2016["rep_pct"]).abs().max() < 30  # no party subsamples
+    assert polls.query("cycle == 2024")["end_date"].max() == pd.Timestamp("2024-11-03")
+
+
+@pytest.mark.sources
+def test_a_census_recovered_from_the_years_before_agrees_with_the_years_after():
+    lines = read_census_lines().set_index(["year", "state"])["hispanic"]
+    ours = censuses().set_index(["year", "state"])["hispanic"]
+    assert (ours[2010] - (1.5 * lines[2012] - 0.5 * lines[2016])).abs().max() < 0.01
+    assert View(date(2008, 11, 3))(censuses)["year"].max() == 2000
+
+
+@pytest.mark.sources
+def test_averages_stand_in_only_where_single_polls_are_lacking():
+    polls = inputs.campaign_polls(View(date(2008, 11, 3)))
+    from_averages = polls["source"].str.contains("averages")
+    part = from_averages.groupby([polls["cycle"], polls["state"] == "US"]).mean()
+    assert part.loc[2000:].tolist() == [1, 1, 0, 1, 0, 0]
+
+
+@pytest.mark.sources
+def test_the_pandemic_quarter_counts_as_the_worst_seen_before_it():
+    growth = inputs.national_history(View(date(2020, 10, 1)))["growth"]
+    assert growth[2020] == pytest.approx(-4.0, abs=0.1)
