@@ -65,7 +65,7 @@ def campaign(view: View) -> Tables:
     """The polls and ratings of the view's own cycle."""
     if view.cycle == CYCLE:
         from ballotbook.history.polls_2026 import polls_2026 as polls
-        from ballotbook.history.ratings import ratings_2026 as ratings
+        from ballotbook.history.ratings_2026 import ratings_2026 as ratings
     else:
         from ballotbook.history.polls import past_polls as polls
         from ballotbook.history.ratings import ratings

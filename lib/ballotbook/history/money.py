@@ -1,0 +1,33 @@
+"""What each side had raised by the summer. Races where either side is missing are left out."""
+
+import pandas as pd
+import pandera.pandas as pa
+
+from ballotbook.history.names import surname
+from ballotbook.history.races import races
+from ballotbook.history.schema import TEXT, WHOLE, checked
+from ballotbook.sources.cache import cached
+from ballotbook.sources.campaign_finance import read_receipts
+from ballotbook.sources.upshot_senate import read_senate_receipts
+
+PLACE = ["office", "cycle", "state", "district"]
+
+
+@cached
+def money() -> pd.DataFrame:
+    early = read_senate_receipts()
+    # Reports to 30 June are due on 15 July.
+    early["known_on"] = pd.to_datetime(early["cycle"].astype(str) + "-07-31")
+    funds = pd.concat([early, read_receipts()], ignore_index=True)
+    funds["surname"] = funds["name"].str.split(",").str[0].map(surname)
+    funds = funds.groupby([*PLACE, "surname"])[["receipts", "known_on"]].max().reset_index()
+    table = races()
+    for side in ("dem", "rep"):
+        nominees = table[PLACE].assign(surname=table[f"{side}_candidate"].map(surname))
+        found = nominees.merge(funds, how="left", validate="many_to_one")
+        table = table.assign(**{f"{side}_money": found["receipts"]}, known_on=found["known_on"])
+    table = table.dropna(subset=["dem_money", "rep_money"])
+    dollars = pa.Column(float)
+    return checked(
+        table, ["race_id"], race_id=TEXT, cycle=WHOLE, dem_money=dollars, rep_money=dollars
+    )

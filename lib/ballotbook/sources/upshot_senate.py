@@ -1,0 +1,66 @@
+"""The Upshot's Senate files: Cook ratings and campaign finance reports, each with its date."""
+
+import warnings
+from functools import cache
+
+import pandas as pd
+import rdata
+
+from ballotbook.sources.cache import cached
+from ballotbook.sources.download import fetch
+
+LAST_WHOLE_CYCLE = 2012  # the files stop in the spring of 2014
+
+
+@cached
+def read_cook_senate() -> pd.DataFrame:
+    rows = _tables()["cookRatings"].dropna(subset="cook_rating")
+    table = pd.DataFrame(
+        {
+            "office": "senate",
+            "cycle": rows["election"].astype(int),
+            "state": rows["state_clean"].astype(str),
+            "seat": rows["class"].astype(str).str.len(),  # i, ii or iii
+            "rater": "Cook Political Report",
+            "step": 4.0 - rows["cook_rating"].astype(float),
+            "known_on": _dates(rows["rating_date"]),
+        }
+    )
+    return table[table["cycle"] <= LAST_WHOLE_CYCLE].reset_index(drop=True)
+
+
+@cached
+def read_senate_receipts() -> pd.DataFrame:
+    """Each candidate's receipts up to 30 June of the election year."""
+    rows = _tables()["fec"]
+    rows = rows.drop_duplicates(
+        ["cmte_id", "Coverage.Start.Date", "Coverage.End.Date"], keep="last"
+    )
+    table = pd.DataFrame(
+        {
+            "office": "senate",
+            "cycle": rows["cycle"].astype(int),
+            "id": rows["cand_id"].astype(str),
+            "name": rows["cand_nm"].astype(str),
+            "receipts": rows["TOTAL.RECEIPTS"].astype(float),
+        }
+    )
+    midyear = pd.to_datetime(table["cycle"].astype(str) + "-06-30")
+    usable = (_dates(rows["Coverage.End.Date"]) <= midyear) & table["id"].str.startswith("S")
+    table = table[usable & (table["cycle"] <= LAST_WHOLE_CYCLE)]
+    totals = table.groupby(["office", "cycle", "id"]).agg({"name": "first", "receipts": "sum"})
+    return totals.reset_index().assign(state=lambda t: t["id"].str[2:4], district=0)
+
+
+@cache
+def _tables() -> dict[str, pd.DataFrame]:
+    with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
+        return rdata.read_rda(
+            fetch("upshot_senate_fundamentals"),
+            default_encoding="latin1",
+            force_default_encoding=True,
+        )
+
+
+def _dates(column: pd.Series) -> pd.Series:
+    return pd.to_datetime(column.astype(str), errors="coerce")
