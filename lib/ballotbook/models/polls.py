@@ -43,6 +43,7 @@ def poll_model(cells: pd.DataFrame) -> pm.Model:
     state, states = pd.factorize(races["state"] + races["cycle"].astype(str))
     race = pd.Index(races["race_id"]).get_indexer(cells["race_id"])
     pairs, whose = np.unique(np.column_stack([firm, season]), axis=0, return_inverse=True)
+    season_firm = pd.Series(firm).groupby(season).first().drop(0, errors="ignore").to_numpy()
     office, cycle = (
         np.searchsorted(offices, cells["office"]),
         np.searchsorted(cycles, cells["cycle"]),
@@ -76,16 +77,15 @@ def poll_model(cells: pd.DataFrame) -> pm.Model:
         trend = pm.Normal("trend", 0, 0.2)  # log change in race-level sizes, each decade back
         era = pt.exp(trend * pm.Data("decades", (cycles.max() - cycles) / 10))
 
-        house_effect = pm.Deterministic(
-            "house_effect", lasting_size * pm.Normal("lasting", dims="pollster"), dims="pollster"
-        )
-        this_season = passing_size * pm.Normal("passing", dims="season")
+        house_effect = pm.Normal("house_effect", 0, lasting_size, dims="pollster")
+        usual_habit = _or_zero(house_effect)[pm.Data("season_firm", season_firm)]
+        this_season = pm.Normal("this_season", usual_habit, passing_size, dims="season")
         cycle_error = pm.Normal("cycle_error", 0, cycle_miss, dims="cycle")
         office_error = office_miss * pm.Normal("office_error", dims=("cycle", "office"))
         national_steps = pm.Normal("national_steps", dims=("cycle", "period")) * np.sqrt(steps)
         mood = cycle_error[:, None] + national_drift * pt.cumsum(national_steps, axis=1)
         # Tables by firm and by (cycle, office, period), since each look-up a cell makes is slow.
-        habit = _or_zero(house_effect)[firm] + _or_zero(this_season)[season]
+        habit = _or_zero(house_effect)[firm * pt.eq(season, 0)] + _or_zero(this_season)[season]
         unknown_habit = pt.eq(firm, 0) * lasting_size**2 + pt.eq(season, 0) * passing_size**2
         shared = (mood[:, None, :] + office_error[:, :, None]).ravel()
         non_sampling = pt.repeat(((era[:, None] * noise) ** 2).ravel(), len(steps))

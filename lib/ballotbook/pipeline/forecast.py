@@ -56,7 +56,7 @@ def load_cycle(view: View, design: Design = PUBLISHED, fits: Fits | None = None)
         runoffs=tables["runoffs"],
         rating_sizes=tables["rating_sizes"],
         fits=fits or race_fits.load_fits(view.cycle, PUBLISHED),
-        poll_fit=race_fits.load_poll_sizes(view.cycle, PUBLISHED),
+        poll_fit=race_fits.load_poll_sizes(view.cycle),
         **campaign(view),
     )
 

@@ -22,7 +22,6 @@ from ballotbook.pipeline.forecast import (
     shared_turnout,
     turnout_artifacts,
 )
-from ballotbook.pipeline.published import PUBLISHED
 from ballotbook.pipeline.variant_fits import FIT_CODE, variant_fits
 from ballotbook.store import Artifact, Tables
 
@@ -108,7 +107,7 @@ STUDIES = tuple(
         build=partial(_score_variants, year),
         code=tuple(sorted({*FORECAST_CODE, *FIT_CODE, *SCORING_CODE})),
         settings=SIMS,
-        needs=(race_fits.poll_fit(year, PUBLISHED), *turnout_artifacts(year)),
+        needs=(race_fits.poll_fit(year), *turnout_artifacts(year)),
     )
     for year in BACKTEST_CYCLES
 )

@@ -36,10 +36,11 @@ def finished_cycles(view: View, design: Design) -> pd.DataFrame:
     return national_history(view, design.national_column).dropna(subset="actual")
 
 
-def finished_cells(view: View, design: Design) -> pd.DataFrame:
+def finished_cells(view: View) -> pd.DataFrame:
+    """The generic ballot asks everyone, so it is held to the vote with every seat contested."""
     from ballotbook.history.cycle_inputs import polls_with_results
 
-    polls = read_polls(polls_with_results(view, design.national_column))
+    polls = read_polls(polls_with_results(view, "imputed_share"))
     return pool_cells(polls).assign(actual=polls.groupby("cell")["actual"].first())
 
 
@@ -101,10 +102,10 @@ def shared_fit(cycle: int, design: Design) -> Artifact:
     )
 
 
-def poll_fit(cycle: int, design: Design) -> Artifact:
+def poll_fit(cycle: int) -> Artifact:
     return Artifact(
         name=f"races/{cycle}/polls",
-        inputs=partial(_poll_inputs, cycle, design),
+        inputs=partial(_poll_inputs, cycle),
         build=_fit_polls,
         code=_code("polls", "evidence"),
     )
@@ -112,7 +113,7 @@ def poll_fit(cycle: int, design: Design) -> Artifact:
 
 def cycle_artifacts(cycle: int, design: Design) -> tuple[Artifact, ...]:
     offices = (office_fit(cycle, office, design) for office in OFFICES)
-    return national_fit(cycle, design), *offices, shared_fit(cycle, design), poll_fit(cycle, design)
+    return national_fit(cycle, design), *offices, shared_fit(cycle, design), poll_fit(cycle)
 
 
 def load_fits(cycle: int, design: Design) -> Fits:
@@ -126,8 +127,8 @@ def load_fits(cycle: int, design: Design) -> Fits:
     )
 
 
-def load_poll_sizes(cycle: int, design: Design) -> PollSizes:
-    return PollSizes.from_summary(poll_fit(cycle, design).load()["summary"])
+def load_poll_sizes(cycle: int) -> PollSizes:
+    return PollSizes.from_summary(poll_fit(cycle).load()["summary"])
 
 
 @cache
@@ -135,14 +136,15 @@ def _training(cycle: int, design: Design) -> pd.DataFrame:
     return finished_races(View(fitting_day(cycle)), design)
 
 
-def _poll_inputs(cycle: int, design: Design) -> Tables:
-    return {"cells": finished_cells(View(fitting_day(cycle)), design)}
+def _poll_inputs(cycle: int) -> Tables:
+    return {"cells": finished_cells(View(fitting_day(cycle)))}
 
 
 def _fit_polls(inputs: Tables) -> Tables:
     from ballotbook.models import polls, sampling
 
-    fit = sampling.fit(polls.poll_model(inputs["cells"]), polls.KEEP)
+    settings = sampling.Sampling(draws=900, tune=250, target_accept=0.8)
+    fit = sampling.fit(polls.poll_model(inputs["cells"]), polls.KEEP, settings)
     return {"summary": Posterior(fit["draws"]).summary(), "diagnostics": fit["diagnostics"]}
 
 
