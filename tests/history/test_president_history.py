@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from ballotbook.history import president_inputs as inputs
-from ballotbook.history.president_context import censuses, electorates
+from ballotbook.history.president_context import censuses
+from ballotbook.history.president_electorates import electorates
 from ballotbook.history.president_polls import one_question_each, single_polls
 from ballotbook.history.president_results import contests, election_days, nominees, results
 from ballotbook.history.view import View

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.history.president_context import electorates, first_quarters, population_changes
+from ballotbook.history.president_context import first_quarters, population_changes
+from ballotbook.history.president_electorates import electorates
 from ballotbook.history.president_polls import averages, grades, single_polls
 from ballotbook.history.president_results import contests, election_days, nominees, results
 from ballotbook.history.view import View

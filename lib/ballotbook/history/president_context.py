@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pandera.pandas as pa
 
-from ballotbook.history.president_results import SHARE, counted_on, results
+from ballotbook.history.president_results import SHARE
 from ballotbook.sources.cache import cached
 from ballotbook.sources.president_context import (
     read_approval,
@@ -23,11 +23,6 @@ ECONOMY = pa.DataFrameSchema(
 APPROVAL = pa.DataFrameSchema({"net": pa.Column(float, pa.Check.in_range(-100, 100))})
 CENSUSES = pa.DataFrameSchema(
     {trait: pa.Column(float, SHARE) for trait in TRAITS}, unique=["year", "state"]
-)
-ELECTORATES = pa.DataFrameSchema(
-    {"eligible": pa.Column(float), "votes": pa.Column(float)},
-    checks=pa.Check(lambda table: (table["votes"] / table["eligible"]).between(0.3, 0.85)),
-    unique=["cycle", "state"],
 )
 POPULATION_CHANGES = pa.DataFrameSchema(
     {group: pa.Column(float) for group in ("black", "young", "old")}, unique=["year", "state"]
@@ -86,19 +81,6 @@ def population_changes() -> pd.DataFrame:
     table = shares.groupby("state").diff().dropna().sort_index().reset_index()
     known_on = pd.to_datetime((table["year"] + 1).astype(str) + "-06-30")
     return POPULATION_CHANGES(table.assign(known_on=known_on))
-
-
-@cached
-def electorates() -> pd.DataFrame:
-    """Each state's eligible people and its votes for president, from 1980."""
-    table = _uf().query("cycle % 4 == 0 and state != 'US'")
-    counted = results().rename(columns={"place": "state"})[["cycle", "state", "votes"]]
-    table = table.merge(counted, how="left", validate="one_to_one")
-    table = table.assign(
-        votes=table["votes"].fillna(table["highest_office"]), known_on=counted_on(table["cycle"])
-    )
-    table = table.sort_values(["cycle", "state"], ignore_index=True)
-    return ELECTORATES(table[["cycle", "state", "eligible", "votes", "known_on"]])
 
 
 def _first_estimate(quarters: pd.DataFrame) -> pd.Series:

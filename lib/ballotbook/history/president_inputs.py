@@ -5,9 +5,11 @@ import pandas as pd
 from scipy.special import logit
 
 from ballotbook.calendar import fitting_day
-from ballotbook.history.president_context import TRAITS, approval, censuses, economy, electorates
+from ballotbook.history.president_context import TRAITS, approval, censuses, economy
+from ballotbook.history.president_electorates import electorates
 from ballotbook.history.president_polls import averages, single_polls
 from ballotbook.history.president_results import contests, election_days, nominees, results
+from ballotbook.history.regions import DIVISIONS
 from ballotbook.history.view import View
 from ballotbook.sources.president_returns import NATION
 
@@ -87,13 +89,13 @@ def place_history(view: View) -> pd.DataFrame:
 
 
 def turnout_history(view: View) -> pd.DataFrame:
-    """Each state's logit turnout, the one before, and its eligible people as then foreseen.
+    """Each state's logit turnout, the one before, and its citizens of voting age as then foreseen.
 
     They are carried forward at the rate of the four years before, for forecast and outcome alike.
     """
-    counts = view(electorates).pivot(index="cycle", columns="state", values=["eligible", "votes"])
+    counts = view(electorates).pivot(index="cycle", columns="state", values=["citizens", "votes"])
     counts = counts.reindex(range(counts.index.min(), view.cycle + 1, 4))
-    eligible, votes = counts["eligible"], counts["votes"]
+    eligible, votes = counts["citizens"], counts["votes"]
     foreseen = eligible.shift(1) ** 2 / eligible.shift(2)
     columns = {
         "eligible": foreseen,
