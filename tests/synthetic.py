@@ -101,7 +101,9 @@ def make_cycle(polls=None, **changes):
         "races": pd.concat(make_races(rng, 2026, office, n) for office, n in counts.items()),
         "nation": pd.DataFrame({"out_party": [1.0], "last_vote": 0.0, "specials": 0.0}),
         "seats_not_up": pd.DataFrame(not_up),
-        "runoffs": pd.DataFrame({"other_share": [0.03], "swing": 0.08}),
+        "runoffs": pd.DataFrame(
+            {"other_share": [0.03], "runoff_swing": 0.08, "first_round_swing": 0.2}
+        ),
         "polls": make_polls(["2026-generic-US"], [0.5]) if polls is None else polls,
         "ratings": pd.DataFrame(columns=["race_id", "rater", "step", "known_on"]),
         "rating_sizes": pd.DataFrame(),

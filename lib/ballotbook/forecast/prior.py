@@ -119,7 +119,9 @@ def _office_errors(
         moves = its_terms[list(DRIFTING)] * next_sd
         doubt = its_terms.to_numpy() @ square_root(draws[office].cov().to_numpy())
         office_wide += [doubt, moves.drop(columns="lean").to_numpy()]
-        partisanship.append(moves[["lean"]].to_numpy())
+        # Blue places share one error and red places another, so neither predicts the other.
+        by_lean = moves[["lean"]].to_numpy()
+        partisanship += [by_lean.clip(min=0), by_lean.clip(max=0)]
     return {"office": np.hstack(office_wide), "partisanship": np.hstack(partisanship)}
 
 

@@ -18,8 +18,8 @@ def decide(
 
     The larger share wins, and under ranked choice the share is already the final round's. A race
     goes to a second round where a majority is needed and minor candidates deny one, or where
-    November is an all-party first round. The vote then swings as far as past runoffs have, by
-    the same amount throughout a state.
+    November is an all-party first round. The vote then swings as far as past runoffs under
+    that rule have, by the same amount throughout a state.
     """
     races = races.loc[shares.columns]
     ahead = shares.to_numpy() > 0.5
@@ -28,7 +28,8 @@ def decide(
         november = shares[rows.index].to_numpy()
         leader = np.maximum(november, 1 - november) * (1 - runoffs["other_share"])
         undecided = (leader <= 0.5) | (rows["rule"] == "first_round").to_numpy()
-        swing = runoffs["swing"] * rng.standard_normal((len(shares), 1))
+        size = runoffs[rows["rule"] + "_swing"].to_numpy(dtype=float)
+        swing = size * rng.standard_normal((len(shares), 1))
         ahead[:, races.index.get_indexer(rows.index)] = logit(november) + swing * undecided > 0
     dem_side, rep_side = (races[s].map(CODES).to_numpy("int8") for s in ("dem_side", "rep_side"))
     return pd.DataFrame(np.where(ahead, dem_side, rep_side), columns=shares.columns, copy=False)

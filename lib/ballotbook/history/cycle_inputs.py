@@ -58,10 +58,12 @@ def runoff_record(view: View) -> pd.DataFrame:
     """What minor candidates take where a majority is needed, and how far runoffs have swung."""
     table = view(results).merge(view(races)[["race_id", "office", "rule"]], validate="one_to_one")
     needs_majority = table[(table["rule"] == "runoff") & (table["office"] != "house")]
-    swings = (logit(table["runoff_share"]) - logit(table["dem_share"])).dropna()
+    swings = logit(table["runoff_share"]) - logit(table["dem_share"])
+    typical = np.sqrt((swings**2).groupby(table["rule"]).mean())
     record = {
         "other_share": needs_majority["other_share"].median(),
-        "swing": np.sqrt((swings**2).mean()),
-        "runoffs": len(swings),
+        "runoff_swing": typical["runoff"],
+        "first_round_swing": typical["first_round"],
+        "runoffs": swings.count(),
     }
     return pd.DataFrame([record])

@@ -29,12 +29,12 @@ def race_features(view: View, national_column: str) -> pd.DataFrame:
     ballot = view(races).set_index("race_id")
     votes = view(national_vote).set_index("cycle")[national_column]
     lean = place_leans(view, ballot)
-    table = ballot.join(lean, how="inner")
+    table = ballot.join(pd.concat([lean, _house_of_2004(lean)]), how="inner")
     table["actual"] = logit(view(results).set_index("race_id")["dem_share"])
     # An odd-year governor's race is measured against the even year before it.
     table["national"] = logit((table["cycle"] // 2 * 2).map(votes))
     table = table.join(_records(table))
-    table = table[table["cycle"] % 2 == 0]
+    table = table[(table["cycle"] % 2 == 0) & table["lean"].notna()]
 
     shifts = past_lean_shifts(view).set_index(["cycle", "state"])["shift"]
     shift = shifts.reindex(pd.MultiIndex.from_frame(table[["cycle", "state"]])).to_numpy()
@@ -74,6 +74,12 @@ def place_leans(view: View, ballot: pd.DataFrame) -> pd.DataFrame:
             "lean_then": table.groupby("race_id")["lean"].last().reindex(last.index),
         }
     )
+
+
+def _house_of_2004(lean: pd.DataFrame) -> pd.DataFrame:
+    """Only to give the members of 2006 a record. Two states drew new lines in between."""
+    same_lines = lean.loc[lean.index.str.match(r"2006-house-(?!GA|TX)"), ["lean_then"]]
+    return same_lines.rename(index=lambda race: race.replace("2006", "2004"))
 
 
 def _records(table: pd.DataFrame) -> pd.DataFrame:
