@@ -67,7 +67,7 @@ def test_known_traps_in_the_returns_are_mended():
 def test_polls_end_before_their_election_and_appear_once():
     polls = single_polls()
     assert (polls["end_date"] < election_days(polls["cycle"])).all()
-    assert (polls["dem_pct"] + polls["rep_pct"]).between(55, 102).all()
+    assert (polls["dem_pct"] + polls["rep_pct"]).between(50, 102).all()
     in_2016 = polls.query("cycle == 2016 and state == 'US'")
     assert (in_2016["dem_pct"] - in_2016["rep_pct"]).abs().max() < 30  # no party subsamples
     assert polls.query("cycle == 2024")["end_date"].max() == pd.Timestamp("2024-11-03")

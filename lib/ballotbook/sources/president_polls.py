@@ -4,7 +4,7 @@ import pandas as pd
 
 from ballotbook.sources.cache import cached
 from ballotbook.sources.download import fetch
-from ballotbook.sources.president_returns import NATION, SIDES, place_codes
+from ballotbook.sources.president_returns import SIDES, place_codes
 
 POLL_COLUMNS = [
     "cycle", "place", "pollster", "start_date", "end_date", "published", "sample_size",
@@ -147,7 +147,7 @@ def _polls_2024() -> pd.DataFrame:
 
     return table.assign(
         cycle=2024,
-        place=place_codes(table["state"].fillna(NATION)),
+        place=place_codes(table["state"].fillna("National")),
         pollster=table["pollster_rating_name"],
         start_date=day("start_date"),
         end_date=day("end_date"),
