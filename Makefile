@@ -1,0 +1,48 @@
+VENV := $(CURDIR)/.venv
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+# Conda's Quarto works only in an activated environment.
+RUN = $(if $(wildcard $(VENV)/conda-meta),$(CONDA) run -p "$(VENV)" $(STREAM),PATH="$(VENV)/bin:$$PATH")
+STREAM = $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output)
+READY := .venv/ready
+PORT := 8000
+
+.PHONY: book test lint reproduce preview headlines setup
+
+book: $(READY)
+	$(RUN) quarto render
+
+# The browser tests and nbval read the rendered book.
+test: lint book
+	$(RUN) ballotbook fit --check
+	$(RUN) pytest -n 2 --dist loadfile -v
+	$(RUN) python tests/book/notebooks.py check
+
+lint: $(READY)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+reproduce: $(READY)
+	$(RUN) ballotbook reproduce
+
+preview: $(READY)
+	@test -f _book/index.html || $(MAKE) book
+	$(RUN) python -m http.server $(PORT) --bind 127.0.0.1 --directory _book
+
+# After a change that is meant to move the book's numbers.
+headlines: book
+	$(RUN) python tests/book/notebooks.py record
+
+setup: $(READY)
+
+$(READY): requirements.lock pyproject.toml
+ifneq ($(CONDA),)
+	test -x .venv/bin/quarto || $(CONDA) create -y -q -p "$(VENV)" -c conda-forge --override-channels python=3.13 quarto=1.9 uv
+	.venv/bin/uv pip install -q --python .venv/bin/python -r requirements.lock -e .
+else
+	@command -v uv >/dev/null || { echo "Install micromamba, mamba, conda or uv first." >&2; exit 1; }
+	uv venv -q --allow-existing --python 3.13 .venv
+	uv pip install -q --python .venv/bin/python -r requirements.lock -e . "quarto-cli==1.9.*"
+endif
+	touch $@

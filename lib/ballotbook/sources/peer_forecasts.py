@@ -1,0 +1,100 @@
+"""Other forecasters' published odds for Senate, governor and House races."""
+
+import warnings
+
+import pandas as pd
+import rdata
+
+from ballotbook.sources.cache import cached
+from ballotbook.sources.download import fetch
+
+VERSIONS = ("classic", "deluxe")
+RACE = ["peer", "as_of", "office", "state", "seat"]
+
+
+@cached
+def read_peer_races() -> pd.DataFrame:
+    """By peer, day and race: `dem_win_prob` and, where it is given, the two-party `dem_share`.
+
+    `seat` is the district or the Senate class, and 0 for a governor.
+    """
+    tables = [_fte_2018_congress(), _fte_governors(), _fte_2020_senate(), _mccartan(), _upshot()]
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(as_of=pd.to_datetime(table["as_of"]), seat=table["seat"].astype(float))
+
+
+def _by_race(candidates: pd.DataFrame) -> pd.DataFrame:
+    """From a row for each candidate, with their `party`, `chance` and `share`."""
+    major = candidates[candidates["party"].isin(["D", "R"])]
+    parties = major.groupby([*RACE, "party"], dropna=False)[["chance", "share"]].sum().unstack()
+    shares = parties["share"]
+    table = {
+        "dem_win_prob": parties["chance", "D"],
+        "dem_share": shares["D"] / (shares["D"] + shares["R"]),
+    }
+    return pd.DataFrame(table).dropna(subset="dem_win_prob").reset_index()
+
+
+def _fte_name(version: pd.Series) -> pd.Series:
+    version = version.astype(str).str.strip("_")
+    return ("FiveThirtyEight " + version.str.title()).where(version.isin(VERSIONS))
+
+
+def _fte_2018_congress() -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
+        (house,) = rdata.read_rda(fetch("fte_forecast_house_2018")).values()
+    house = house.astype(dict.fromkeys(["state", "party", "model"], str)).assign(
+        office="house",
+        seat=house["district"].astype(float),
+        as_of=pd.to_datetime(house["forecastdate"], unit="D"),
+    )
+    senate = pd.read_csv(fetch("fte_forecast_senate_2018"), parse_dates=["forecastdate"])
+    senate = senate.assign(office="senate", seat=senate["class"], as_of=senate["forecastdate"])
+    rows = pd.concat([house, senate], ignore_index=True)
+    rows = rows.assign(
+        peer=_fte_name(rows["model"]), chance=rows["win_probability"], share=rows["voteshare"]
+    )
+    return _by_race(rows.dropna(subset="peer"))
+
+
+def _fte_governors() -> pd.DataFrame:
+    rows = pd.read_csv(fetch("fte_forecast_governor"))
+    rows = rows.assign(
+        peer=_fte_name(rows["forecast_type"]),
+        as_of=pd.to_datetime(rows["forecast_date"]),
+        office="governor",
+        seat=0,
+        chance=rows["probwin"],
+        share=rows["projected_voteshare"],
+    )
+    return _by_race(rows.dropna(subset="peer"))
+
+
+def _fte_2020_senate() -> pd.DataFrame:
+    rows = pd.read_csv(fetch("fte_forecast_senate_2020"))
+    dem, rep = (rows.filter(like=f"voteshare_mean_{party}").sum(axis=1) for party in "DR")
+    table = {
+        "peer": _fte_name(rows["expression"]),
+        "as_of": pd.to_datetime(rows["forecastdate"], format="%m/%d/%y"),
+        "office": "senate",
+        "state": rows["district"].str[:2],
+        "seat": rows["district"].str[-1].astype(int),
+        "dem_win_prob": rows["winner_Dparty"],
+        "dem_share": dem / (dem + rep),
+    }
+    return pd.DataFrame(table).dropna(subset="peer")
+
+
+def _mccartan() -> pd.DataFrame:
+    rows = pd.read_csv(fetch("mccartan_forecast_house_2022_sep30"))
+    names = {"district": "seat", "pr_dem": "dem_win_prob", "dem_mean": "dem_share"}
+    table = rows[["state", *names]].rename(columns=names)
+    return table.assign(peer="Cory McCartan", as_of=pd.Timestamp("2022-09-30"), office="house")
+
+
+def _upshot() -> pd.DataFrame:
+    rows = pd.read_csv(fetch("upshot_forecast_2016"), parse_dates=["date"])
+    rows = rows[(rows["office"] == "S") & (rows["party"] == "D")]
+    table = rows.groupby(["date", "state"])["win_prob"].sum().reset_index()
+    table = table.rename(columns={"date": "as_of", "win_prob": "dem_win_prob"})
+    return table.assign(peer="The Upshot", office="senate", seat=3)

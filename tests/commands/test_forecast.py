@@ -1,0 +1,66 @@
+import json
+
+import pandas as pd
+import pytest
+
+from ballotbook.cli import main
+from ballotbook.paths import DATA
+
+POLL = "race_id,pollster,end_date,dem_pct,rep_pct\n2026-governor-CO,My firm,2026-10-30,40,55\n"
+
+
+def forecast(out, *arguments):
+    main_or_exit(["forecast", "--sims", "500", "--out", str(out), *arguments])
+    return pd.read_csv(out / "races.csv", index_col="race_id")
+
+
+def main_or_exit(arguments):
+    try:
+        main(arguments)
+    except SystemExit as stop:
+        if stop.code:
+            raise
+
+
+@pytest.fixture(autouse=True)
+def no_sources(monkeypatch, tmp_path):
+    monkeypatch.setenv("BALLOTBOOK_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setenv("BALLOTBOOK_MIRROR", str(tmp_path / "empty"))
+
+
+def test_every_column_that_is_written_is_in_the_dictionary(tmp_path):
+    forecast(tmp_path / "out")
+    main_or_exit(["backtest", "--out", str(tmp_path / "out")])
+    dictionary = pd.read_csv(DATA / "dictionary.csv").groupby("table")["column"].agg(set)
+    for path in (tmp_path / "out").glob("*.csv"):
+        assert set(pd.read_csv(path, nrows=1)) == dictionary[path.name], path.name
+
+
+def test_the_draws_give_the_tables(tmp_path):
+    races = forecast(tmp_path, "--as-of", "2026-10-22", "--seed", "7")
+    draws = pd.read_parquet(tmp_path / "draws.parquet")
+    assert (draws.mean() - races["dem_share"].dropna()).abs().max(skipna=False) < 1e-4
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    assert (manifest["as_of"], manifest["seed"], len(draws)) == ("2026-10-22", 7, 500)
+
+
+def test_a_readers_poll_moves_its_race_and_is_reported(tmp_path, capsys):
+    (tmp_path / "mine.csv").write_text(POLL)
+    before = forecast(tmp_path / "before")
+    after = forecast(tmp_path / "after", "--polls", str(tmp_path / "mine.csv"))
+    assert after.at["2026-governor-CO", "dem_share"] < before.at["2026-governor-CO", "dem_share"]
+    assert "2026-governor-CO:" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--as-of", "2026-11-03"], "outside the campaign"),
+        (["--as-of", "2025-10-01"], "No forecast for 2025"),
+        (["--polls", "absent.csv"], "absent.csv"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_no_output(tmp_path, arguments, cause):
+    with pytest.raises(SystemExit, match=cause):
+        forecast(tmp_path / "out", *arguments)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,43 @@
+"""What is committed in data/fitted/ is current, converged, and what the rule picks."""
+
+import pandas as pd
+import pytest
+
+from ballotbook.evaluate.ledger import chosen_design
+from ballotbook.fingerprint import hash_tables
+from ballotbook.models.sampling import converged
+from ballotbook.paths import fitted_folder
+from ballotbook.pipeline.ledger import variant_scores
+from ballotbook.pipeline.published import PUBLISHED
+from ballotbook.pipeline.registry import BY_NAME
+
+
+def test_nothing_is_stale_and_nothing_is_left_over():
+    assert [name for name, artifact in BY_NAME.items() if not artifact.is_current()] == []
+    stored = {key.parent for key in fitted_folder().rglob("key.json")}
+    assert stored == {artifact.folder for artifact in BY_NAME.values()}
+
+
+def test_it_is_small_and_holds_no_pickles():
+    files = [path for path in fitted_folder().rglob("*") if path.is_file()]
+    assert {path.suffix for path in files} == {".parquet", ".json"}
+    assert sum(path.stat().st_size for path in files) < 20_000_000
+
+
+def test_every_fit_passed_the_gate():
+    diagnostics = pd.concat(map(pd.read_parquet, fitted_folder().rglob("diagnostics.parquet")))
+    assert len(diagnostics) > 54 and converged(diagnostics).all()
+
+
+def test_the_published_design_is_the_one_that_the_rule_picks():
+    assert chosen_design(variant_scores()) == PUBLISHED
+
+
+@pytest.mark.sources
+def test_the_sources_still_give_every_recorded_input():
+    differing = [
+        name
+        for name, artifact in BY_NAME.items()
+        if hash_tables(artifact.inputs()) != artifact.stored_key()["inputs"]
+    ]
+    assert differing == []
