@@ -13,6 +13,11 @@ FILES = {
     "senate": "algara_senate_county",
     "president": "algara_president_county",
 }
+OBJECTS = {
+    "governor": "gov_elections_release",
+    "senate": "senate_elections_release",
+    "president": "pres_elections_release",
+}
 FIRST_YEAR = 1996
 
 
@@ -20,7 +25,7 @@ FIRST_YEAR = 1996
 def county_returns(office: str) -> pd.DataFrame:
     """A row for each race and county. `race` tells apart two Senate races in a state and year."""
     with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
-        (table,) = rdata.read_rda(fetch(FILES[office])).values()
+        table = rdata.read_rda(fetch(FILES[office]))[OBJECTS[office]]
     table = table[table["election_year"].astype(float) >= FIRST_YEAR]
     return pd.DataFrame(
         {

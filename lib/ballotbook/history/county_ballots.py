@@ -1,0 +1,135 @@
+"""Ballots in every county unit at every even-year election from 1998."""
+
+import numpy as np
+import pandas as pd
+import pandera.pandas as pa
+
+from ballotbook.calendar import CYCLE, is_midterm
+from ballotbook.history.county_units import named_codes, unit_codes, units
+from ballotbook.history.cross_check import ESTIMATED, STATUSES, reconcile
+from ballotbook.history.schema import FLAG, TEXT, WHOLE, checked, new_year, one_of, share
+from ballotbook.paths import DATA
+from ballotbook.sources import county_counts
+from ballotbook.sources.algara import county_returns
+from ballotbook.sources.cache import cached
+from ballotbook.sources.president_returns import read_votes
+from ballotbook.sources.state_turnout import read_state_turnout
+
+# 1998 serves only as the midterm before last of 2006.
+YEARS = range(1998, CYCLE, 2)
+RACES = ["governor", "senate", "special"]
+# The survey is the only count of the whole country in this year.
+SURVEY_FIRST = 2022
+POSITIVE = pa.Column(float, pa.Check.gt(0))
+
+
+@cached
+def county_ballots() -> pd.DataFrame:
+    """`dem_share` is the two-party share for president. Broomfield, Colorado, begins in 2002."""
+    states, counts, totals = units()["state"], usable_counts(), state_totals()
+    before = counts.loc[YEARS[0] - 2, "president_check"].reindex(states.index)
+    tables = []
+    for year in YEARS:
+        table = pd.concat(
+            reconcile(_ranked(rows, year), before[rows.index], totals[year, state])
+            for state, rows in counts.loc[year].reindex(states.index).groupby(states)
+        )
+        tables.append(table.assign(year=year, state=states).reset_index())
+        if not is_midterm(year):
+            before = table["ballots"].reindex(states.index)
+    table = pd.concat(tables, ignore_index=True)
+    table = table.assign(
+        dem_share=_presidential_shares(table),
+        estimated=table["status"].isin(ESTIMATED),
+        known_on=counted_on(table["year"]),
+    )
+    return checked(
+        table, ["year", "fips"],
+        year=WHOLE, fips=TEXT, state=TEXT, ballots=POSITIVE, dem_share=share(nullable=True),
+        source=TEXT, status=one_of(*STATUSES), estimated=FLAG,
+    )  # fmt: skip
+
+
+def counted_on(years: pd.Series) -> pd.Series:
+    """The survey of election officials, the last source to appear, is out by the next summer."""
+    return new_year(years + 1) + pd.DateOffset(months=6)
+
+
+def faults() -> pd.DataFrame:
+    """Counts known to be wrong. An empty `fips` means the whole state."""
+    return pd.read_csv(DATA / "corrections" / "county_faults.csv", dtype={"fips": str}).fillna("")
+
+
+def state_totals() -> pd.Series:
+    """Ballots by year and state. Where only the top race is known, that year's usual excess of
+    ballots is added to it."""
+    table = read_state_turnout().set_index(["year", "state"])
+    excess = (table["ballots"] / table["top_race"]).groupby("year").transform("median")
+    ballots = np.fmax(table["ballots"].fillna(table["top_race"] * excess), table["top_race"])
+    for fault in faults().query("source == 'state_total'").itertuples():
+        ballots[fault.first_year, fault.state] = np.nan
+    return ballots
+
+
+def usable_counts() -> pd.DataFrame:
+    """By year and unit, a column for each source, less its known faults."""
+    counts = _votes().pivot(index=["year", "fips"], columns="source", values="count")
+    year, fips = (counts.index.get_level_values(level) for level in ("year", "fips"))
+    state = fips.map(units()["state"])
+    for fault in faults().query("source != 'state_total'").itertuples():
+        place = fips == fault.fips if fault.fips else state == fault.state
+        counts.loc[place & (year >= fault.first_year) & (year <= fault.last_year), fault.source] = (
+            np.nan
+        )
+    return counts
+
+
+def _ranked(counts: pd.DataFrame, year: int) -> pd.DataFrame:
+    """One state's sources in order of choice. The race that drew most votes comes first."""
+    if not is_midterm(year):
+        return counts[["president", "president_check"]]
+    drawn = counts[RACES].div(counts[RACES].mean(axis="columns"), axis="index").median()
+    races = list(drawn.sort_values(ascending=False, kind="stable").index)
+    if year == SURVEY_FIRST:
+        return counts[["survey", "state_file", *races]]
+    return counts[[*races, "state_file", "survey"]]
+
+
+@cached
+def _votes() -> pd.DataFrame:
+    def algara(office: str) -> pd.DataFrame:
+        return county_returns(office).rename(columns={"fips": "code", "votes": "count"})
+
+    senate, named = algara("senate"), county_counts.read_named_counties()
+    named["code"] = named_codes(named["state"], named["name"])
+    sources = {
+        "governor": [algara("governor")],
+        "senate": [senate[~senate["special"]], county_counts.read_senate_2022()],
+        "special": [senate[senate["special"]]],
+        "state_file": [named, county_counts.read_precincts_2022()],
+        "survey": [county_counts.read_survey()],
+        "president": [county_counts.read_president()],
+        "president_check": [algara("president")],
+    }
+    rows = pd.concat(
+        (table.assign(source=name) for name, tables in sources.items() for table in tables),
+        ignore_index=True,
+    ).query("count > 0")
+    rows["fips"] = unit_codes(rows["code"], rows["year"])
+    rows = rows[rows["fips"].isin(units().index)]
+    return rows.groupby(["source", "year", "fips"], as_index=False)[["count", "dem", "rep"]].sum()
+
+
+def _presidential_shares(table: pd.DataFrame) -> pd.Series:
+    """From the source whose count was chosen, or the state's own result if it is kept whole."""
+    votes = _votes().set_index(["source", "year", "fips"])
+    source = table["source"].where(table["source"] == "president_check", "president")
+    chosen = votes.reindex(pd.MultiIndex.from_arrays([source, table["year"], table["fips"]]))
+    whole = read_votes().set_index(["cycle", "place"])
+    whole = whole.reindex(pd.MultiIndex.from_frame(table[["year", "state"]]))
+    shares = np.where(
+        table["source"] == "state_total",
+        whole["dem_votes"] / (whole["dem_votes"] + whole["rep_votes"]),
+        chosen["dem"] / (chosen["dem"] + chosen["rep"]),
+    )
+    return pd.Series(shares, index=table.index)

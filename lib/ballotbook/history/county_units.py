@@ -1,0 +1,45 @@
+"""The county units, whose borders are the same in every year."""
+
+import pandas as pd
+
+from ballotbook.paths import DATA
+from ballotbook.sources.cvap import county_cvap
+
+# Their returns come by district, town or ward, on lines that change, so each is kept whole.
+WHOLE_STATES = {"02": "02000", "09": "09000", "11": "11001"}
+WHOLE_NAMES = {"02000": "Alaska", "09000": "Connecticut"}
+NAMING_VINTAGE = 2018
+
+
+def unit_codes(codes: pd.Series, year: pd.Series | int = 0) -> pd.Series:
+    """The unit of each county, town or city board. A town's code begins with its county's."""
+    moves = pd.read_csv(DATA / "corrections" / "county_codes.csv", dtype=str).fillna("")
+    found = codes.str[:5]
+    for move in moves.itertuples():
+        is_moved = (codes == move.code) | (codes.str[:5] == move.code)
+        found = found.mask(is_moved & (not move.year or year == int(move.year)), move.unit)
+    return found.str[:2].map(WHOLE_STATES).fillna(found)
+
+
+def units() -> pd.DataFrame:
+    """The `state` and `name` of each unit, by FIPS code."""
+    rows = county_cvap().query("vintage == @NAMING_VINTAGE").sort_values("cvap")
+    table = rows.groupby(unit_codes(rows["fips"]))[["state", "name"]].last()
+    table["name"] = table["name"].str.rsplit(",", n=1).str[0]
+    table.loc[list(WHOLE_NAMES), "name"] = list(WHOLE_NAMES.values())
+    return table.rename_axis("fips")
+
+
+def named_codes(states: pd.Series, names: pd.Series) -> pd.Series:
+    """The codes of counties given by name, whatever their case, spaces and punctuation."""
+
+    def key(state: pd.Series, name: pd.Series) -> pd.Series:
+        return state + name.str.lower().str.replace(r"[^a-z]|county$", "", regex=True)
+
+    known = units().reset_index()
+    codes = key(states, names).map(
+        dict(zip(key(known["state"], known["name"]), known["fips"], strict=True))
+    )
+    if codes.isna().any():
+        raise ValueError(f"No county is named {sorted(set(names[codes.isna()]))}")
+    return codes
