@@ -14,7 +14,7 @@ PEER_CYCLES = (2016, 2018, 2020, 2022)
 
 
 def peer_comparisons() -> Tables:
-    """`each` has a row for each peer, day and office, and `pooled` one for each peer and horizon."""
+    """`each` is by peer, day and office, and `pooled` by peer and horizon."""
     return PEERS.load()
 
 

@@ -1,4 +1,4 @@
-"""The scorecard chapter's two cards: a rehearsal on 2022, and 2026 once its results are supplied."""
+"""Two scorecards: a rehearsal on 2022, and 2026 once its results are supplied."""
 
 import tempfile
 from collections.abc import Mapping

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ballotbook.sources.cache import cached
 from ballotbook.sources.download import fetch
 
 CAMPAIGN_FILES = (
@@ -23,6 +24,7 @@ SPONSORS = {"DEM": "D", "REP": "R", "REP,REF": "R", "IND": "I", "D": "D", "R": "
 PARTIES = {"DEM": "D", "REP": "R"}
 
 
+@cached
 def read_campaign_polls() -> pd.DataFrame:
     """Every office and the generic ballot over the whole campaign, from 2018."""
     files = [pd.read_csv(fetch(name)).assign(source=name) for name in CAMPAIGN_FILES]
