@@ -1,0 +1,5 @@
+"""The turnout model that is published: the rule's pick, to which a test holds it."""
+
+from ballotbook.models.turnout_design import TurnoutDesign
+
+PUBLISHED_TURNOUT = TurnoutDesign()
