@@ -68,6 +68,7 @@ SAVED = {
     "bars": lambda v: text(v, sep="|"),
     "capitals": lambda v: text(v.rename(columns=lambda c: c.upper().replace("_", " "))),
     "windows": lambda v: "\ufeff" + text(v, quoting=csv.QUOTE_ALL).replace("\n", "\r\n"),
+    "padded": lambda v: text(v, quoting=csv.QUOTE_ALL).replace(",", ", "),
     "title and blank rows": lambda v: "Our list\n\n" + text(v).replace("\n", "\n\n") + ",,,\n",
     "spare separators": lambda v: text(v.head(0)) + text(v.assign(spare=""), header=False),
     "joined end to end": lambda v: text(v[300:]) + text(v[:300]),

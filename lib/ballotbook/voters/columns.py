@@ -84,10 +84,10 @@ def _elections(file: VoterFile, latest_year: int) -> tuple[dict[str, date], list
 
 
 def tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Without padding, or the `="007"` with which exports keep leading zeros."""
+    """Without padding, quotes that padding hid, or the `="007"` that keeps leading zeros."""
     cells = pc.utf8_trim(cells, " \t\xa0\ufeff\u200b\x1a")
-    if pc.any(pc.starts_with(cells, '="')).as_py():
-        cells = pc.replace_substring_regex(cells, '^="([^"]*)"$', r"\1")
+    if pc.any(pc.ends_with(cells, '"')).as_py():
+        cells = pc.replace_substring_regex(cells, '^=?"([^"]*)"$', r"\1")
     return cells
 
 

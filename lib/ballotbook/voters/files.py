@@ -145,7 +145,7 @@ def recognise(source: Source, layout: Layout) -> VoterFile | None:
             f"{source} is not plain text: if it was saved as Unicode, add --encoding utf-16."
         )
     for number, line in enumerate(lines):
-        for separator in SEPARATORS:
+        for separator in sorted(SEPARATORS, key=line.count, reverse=True):
             cells = _fields(line, separator, layout)
             if named := layout.fields.get(str(len(cells))):
                 names = {position: name for name, position in named.items()}
@@ -162,6 +162,8 @@ def recognise(source: Source, layout: Layout) -> VoterFile | None:
 def _fields(line: str, separator: str, layout: Layout) -> list[str]:
     line = line[:LONGEST_LINE].removeprefix("\ufeff").removeprefix("ï»¿").rstrip("\n\x1a")
     cells = (
-        next(csv.reader([line], delimiter=separator)) if layout.quoted else line.split(separator)
+        next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if layout.quoted
+        else line.split(separator)
     )
     return [cell.strip() for cell in cells]

@@ -118,7 +118,7 @@ def _summed(
 
 
 def newcomer_share(history: History, elections: Sequence[date]) -> np.ndarray:
-    """Ballots from people who registered too late for a file of this age, for each from the rest."""
+    """Ballots from those who registered too late for a file this old, for each from the rest."""
     roll = history.roll
     late = np.zeros(len(roll.district.categories))
     listed = np.zeros_like(late)

@@ -4,9 +4,11 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -25,7 +27,7 @@ MOST_ELECTIONS = 2_000
 OLDEST, YOUNGEST = 115, 15
 # A county this large with no vote on record has lost its history file.
 SURELY_VOTED = 200
-SETTINGS = {"memory_limit": "1200MB", "threads": 2, "enable_external_access": False}
+SETTINGS: dict[str, Any] = {"memory_limit": "1200MB", "threads": 2, "enable_external_access": False}
 
 type Database = duckdb.DuckDBPyConnection
 
@@ -51,11 +53,7 @@ def read_roll(
             "These files hold no voting history: add the history file, or columns headed with "
             "each election's date."
         )
-    with (
-        tempfile.TemporaryDirectory(prefix="ballotbook-") as scratch,
-        duckdb.connect(Path(scratch) / "voters.duckdb", config=SETTINGS) as database,  # type: ignore[arg-type]
-    ):
-        database.execute("SET enable_progress_bar = false")
+    with _scratch_database() as database:
         staging = Staging(database, Codes(layout))
         for file, columns in zip(files, chosen, strict=True):
             staging.add(file, columns)
@@ -87,6 +85,20 @@ def read_roll(
     }
     notes += [f"{what}: {rows.sum():,}." for what, rows in unknown.items() if rows.any()]
     return Roll(ids.to_pandas(), born, registered, facts["precinct"], district, votes, as_of, notes)
+
+
+@contextmanager
+def _scratch_database() -> Iterator[Database]:
+    with tempfile.TemporaryDirectory(prefix="ballotbook-") as scratch:
+        try:
+            with duckdb.connect(Path(scratch) / "voters.duckdb", config=SETTINGS) as database:
+                database.execute("SET enable_progress_bar = false")
+                yield database
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise BallotBookError(
+                f"There is too little memory, or room in {tempfile.gettempdir()}, for these files: "
+                "set TMPDIR to a larger disk, or give fewer counties."
+            ) from error
 
 
 def _open(paths: Sequence[Path], layout: Layout | None, encoding: str | None) -> list[VoterFile]:
@@ -131,8 +143,8 @@ def _about_files(staging: Staging, undated: list[str]) -> Iterator[str]:
         more = ", and others" if len(ranked) > 10 else ""
         return ", ".join(f"{name} ({times:,})" for name, times in ranked[:10]) + more
 
-    if staging.unreadable:
-        yield f"Unreadable rows left out: {staging.unreadable.total():,}, in {tally(staging.unreadable)}."
+    if lost := staging.unreadable:
+        yield f"Unreadable rows left out: {lost.total():,}, in {tally(lost)}."
     if staging.codes.counted:
         yield f"Codes counted as votes: {tally(staging.codes.counted)}."
     if staging.codes.unknown:
@@ -250,7 +262,7 @@ def _districts(database: Database, by: str, within_county: bool) -> pd.Categoric
     places = places[~places["district"].str.lower().isin(BLANKS)]
     if places.empty:
         raise BallotBookError(f"{by} is blank for every voter: choose another column for --by.")
-    names = places["district"].str.replace(r"[\s\xa0]+", " ", regex=True)
+    names = places["district"].str.replace(r"[\s\xa0]+", " ", regex=True).str.normalize("NFC")
     if (places["county"].groupby(names.str.lower()).nunique() > 1).any():
         names = places["county"] + " / " + names
     if names.str.contains("\ufffd").any():
@@ -263,7 +275,8 @@ def _districts(database: Database, by: str, within_county: bool) -> pd.Categoric
     database.from_df(places.assign(code=codes)).create("places")
     keys = "county, district" if within_county else "district"
     found = database.sql(
-        f"SELECT coalesce(code, -1) AS code FROM voters LEFT JOIN places USING ({keys}) ORDER BY voter"
+        f"SELECT coalesce(code, -1) AS code FROM voters "
+        f"LEFT JOIN places USING ({keys}) ORDER BY voter"
     )
     return pd.Categorical.from_codes(found.fetchnumpy()["code"], ordered)
 

@@ -31,7 +31,7 @@ def model_scores(tested: pd.DataFrame) -> pd.DataFrame:
 
 
 def election_scores(replays: pd.DataFrame) -> pd.DataFrame:
-    """A row for each replayed election. Errors are the median district's, as part of its ballots."""
+    """A row for each replayed election. Errors are the median district's, over its ballots."""
     actual = replays["actual"]
     needed, scale = actual // 2 + 1, actual.clip(lower=1)
     judged = replays.assign(

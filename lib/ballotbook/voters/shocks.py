@@ -57,7 +57,7 @@ def size_shocks(kind: Kind, replays: Sequence[pd.DataFrame], years_since: int) -
 
 
 def _log_odds(districts: pd.DataFrame) -> tuple[pd.Series, pd.Series, pd.Series]:
-    """The most who could vote, the expected turnout, and its variance if voters were independent."""
+    """The most who could vote, expected turnout, and its variance among independent voters."""
     ceiling = districts["voters"] * (1 + districts["newcomer_share"])
     turnout = (districts["ballots"] / ceiling).fillna(0).clip(1e-4, 1 - 1e-4)
     luck = districts["variance"] / (ceiling * turnout * (1 - turnout)) ** 2
