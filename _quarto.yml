@@ -16,6 +16,34 @@ book:
     type: overlay
   chapters:
     - index.qmd
+    - part: Explore
+      chapters:
+        - chapters/races.qmd
+        - chapters/counties.qmd
+        - chapters/what-if.qmd
+        - chapters/paths.qmd
+    - part: The method
+      chapters:
+        - chapters/data.qmd
+        - chapters/turnout.qmd
+        - chapters/votes.qmd
+        - chapters/house.qmd
+    - part: The evidence
+      chapters:
+        - chapters/backtests.qmd
+        - chapters/ledger.qmd
+        - chapters/rivals.qmd
+        - chapters/scorecard.qmd
+        - chapters/limits.qmd
+    - part: Beyond the midterms
+      chapters:
+        - chapters/president.qmd
+        - chapters/voters.qmd
+  appendices:
+    - chapters/every-race.qmd
+    - chapters/downloads.qmd
+    - chapters/diagnostics.qmd
+    - chapters/references.qmd
 
 bibliography: references.bib
 filters:
