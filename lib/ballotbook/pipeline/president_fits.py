@@ -99,16 +99,19 @@ def turnout_fit(cycle: int) -> Artifact:
 
 def poll_fit(cycle: int) -> Artifact:
     def build(inputs: Tables) -> Tables:
-        from ballotbook.models import polls, sampling
+        from ballotbook.models import president_polls, sampling
 
-        fit = sampling.fit(polls.poll_model(inputs["cells"]), polls.KEEP)
-        return {"summary": Posterior(fit["draws"]).summary(), "diagnostics": fit["diagnostics"]}
+        model = president_polls.president_poll_model(inputs["cells"])
+        settings = sampling.Sampling(draws=750, tune=250, target_accept=0.8)
+        fit = sampling.fit(model, president_polls.kept(model), settings)
+        summary = Posterior(fit["draws"].assign(office_miss=0.0)).summary()
+        return {"summary": summary, "diagnostics": fit["diagnostics"]}
 
     return Artifact(
         name=f"president/{cycle}/polls",
         inputs=lambda: {"cells": finished_cells(fitting_view(cycle))},
         build=build,
-        code=_code("polls", "evidence"),
+        code=_code("president_polls", "polls", "evidence"),
     )
 
 
