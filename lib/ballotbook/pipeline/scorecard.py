@@ -37,9 +37,9 @@ def _supplied(folder: Path, name: str) -> Path | None:
 
 
 def _inputs() -> Tables:
-    from ballotbook.history.county_turnout import county_turnout
+    from ballotbook.history.county_ballots import county_ballots
 
-    counts = county_turnout().query(f"year == {REHEARSAL_YEAR} and not estimated")
+    counts = county_ballots().query(f"year == {REHEARSAL_YEAR} and not estimated")
     return backtest_inputs(REHEARSAL_YEAR) | {"ballots": counts[["fips", "ballots"]].round()}
 
 

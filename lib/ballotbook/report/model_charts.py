@@ -124,6 +124,8 @@ def weight_on_polls(ours: pd.DataFrame, published: pd.DataFrame) -> Chart:
     return alt.layer(
         alt.Chart(ours)
         .mark_line()
-        .encode(x, y, alt.Stroke("method:N", legend=legend), alt.StrokeDash("method:N", legend=legend)),
+        .encode(
+            x, y, alt.Stroke("method:N", legend=legend), alt.StrokeDash("method:N", legend=legend)
+        ),
         marks.mark_point(shape="diamond", color=theme.INK, size=90, opacity=1),
-    )  # fmt: skip
+    )
