@@ -1,8 +1,8 @@
 from datetime import date
 
-import numpy as np
 import pandas as pd
 import pytest
+from corruption import corrupted
 
 from ballotbook.errors import BallotBookError
 from ballotbook.evaluate.president import chosen_design
@@ -16,19 +16,6 @@ from ballotbook.pipeline.president_binomial import (
     PUBLISHED_MISSES_2016,
 )
 from ballotbook.pipeline.president_run import run_president
-
-
-def corrupted(as_of, after):
-    """A view in which every figure that became known later than `after` is scrambled."""
-
-    def load(table):
-        rows = table()
-        later = rows["known_on"] > pd.Timestamp(after)
-        for column in rows.select_dtypes("float"):
-            rows.loc[later, column] = np.random.default_rng(0).permutation(rows.loc[later, column])
-        return rows
-
-    return View(as_of, load)
 
 
 @pytest.mark.sources
@@ -66,7 +53,7 @@ def test_a_replay_gives_whole_tables(day):
     assert races["electors"].sum() == 538
     assert races.notna().all().all()
     assert list(tables["draws"]) == list(races["race_id"])
-    assert college["dem_seats"] == pytest.approx(races["dem_win_prob"] @ races["electors"])
+    assert college["mean_seats"] == pytest.approx(races["dem_win_prob"] @ races["electors"])
     assert races["tipping_prob"].sum() + college["tie_prob"] == pytest.approx(1)
     assert len(tables["states"]) == 52
 

@@ -54,7 +54,10 @@ def baselines(campaign: Campaign, last_national_share: float) -> dict[str, pd.Da
     """The last result, and the same moved by the national polls' swing; both called outright."""
     polls = read_polls(campaign.polls).query(f"state == '{NATION}'")
     recent = polls[polls["days_left"] <= polls["days_left"].min() + SWING_DAYS]
-    swings = {"lean": 0.0, "swing": expit(recent["logit"].mean()) - last_national_share}
+    swings = {
+        "presidential_lean": 0.0,
+        "uniform_swing": expit(recent["logit"].mean()) - last_national_share,
+    }
     tables = {}
     for name, swing in swings.items():
         share = (campaign.places["last_share"] + swing).clip(0, 1)

@@ -103,7 +103,7 @@ def draw_ballots(
 
 
 def tipping_chances(shares: pd.DataFrame, electors: pd.Series) -> pd.Series:
-    """How often each place gives the winner a majority, counting from their safest. Ties have none."""
+    """How often each place brings the winner, from their safest, to a majority. Ties have none."""
     order = np.argsort(-shares.to_numpy(), axis=1, kind="stable")
     running = electors.to_numpy()[order].cumsum(axis=1)
     half = electors.sum() / 2
@@ -128,7 +128,8 @@ def summarise_college(national: pd.DataFrame, total: int) -> pd.DataFrame:
         "office": "president",
         "dem_control_prob": dem.mean(),
         "rep_control_prob": rep.mean(),
-        "dem_seats": electors.mean(),
+        "dem_seats": electors.quantile(0.5, interpolation="nearest"),
+        "mean_seats": electors.mean(),
         "seats_lo80": electors.quantile(0.1, interpolation="nearest"),
         "seats_hi80": electors.quantile(0.9, interpolation="nearest"),
         "tie_prob": (~dem & ~rep).mean(),

@@ -38,7 +38,7 @@ def _terms(states: pd.DataFrame, side: str) -> pd.DataFrame:
 
 
 def _identified(terms: pd.DataFrame) -> pd.DataFrame:
-    """Drop a term that those before it determine, as R does: two years cannot show three effects."""
+    """Drop a term that earlier ones determine, as R does: two years cannot show three effects."""
     kept: list[str] = []
     for term in terms:
         if np.linalg.matrix_rank(terms[[*kept, term]].to_numpy()) > len(kept):

@@ -17,7 +17,7 @@ STUDIES = (LEDGER,)
 
 
 def president_tables(as_of: date, sims: int = SIMS, seed: int = SEED) -> Tables:
-    """A replay's output tables by file stem. Past polls are not shipped, so it needs the sources."""
+    """A replay's tables by file stem. Past polls are not shipped, so it fetches the sources."""
     forecast = run_president(View(as_of), sims, seed)
     return {
         "races": forecast.races,

@@ -30,7 +30,7 @@ def _judge(history: Tables) -> Tables:
     ledger["kept_2016"] = verdicts(pooled_scores(races.query(early), colleges.query(early)))["kept"]
     ledger.insert(4, "cycles", races["cycle"].nunique())
     design = chosen_design(ledger.set_index("candidate")["kept_2016"])
-    return {"ledger": ledger, "races": _walk_forward(history, {"chosen_2016": design})["races"]}
+    return {"ledger": ledger, "races": _walk_forward(history, {"chosen_to_2016": design})["races"]}
 
 
 def _walk_forward(history: Tables, designs: Mapping[str, PresidentDesign]) -> Tables:

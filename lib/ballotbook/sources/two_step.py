@@ -29,7 +29,7 @@ def read_generic_history() -> pd.DataFrame:
 
 
 def read_outlet_ratings() -> pd.DataFrame:
-    """Each outlet's rating of the competitive seats. `step` runs from +3, safe Democratic, to -3."""
+    """Outlets' ratings of the competitive seats. `step` runs from +3, safe Democratic, to -3."""
     rows = pd.read_csv(fetch("house_ratings_multi_outlet")).drop(columns="avg_rating")
     cells = rows.melt(["year", "state", "district"], var_name="rater").dropna()
     seat = place_codes(cells["state"]) + "-" + cells["district"].replace("AL", "1").str.zfill(2)
