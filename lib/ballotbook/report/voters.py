@@ -9,9 +9,15 @@ from ballotbook.voters.contest import Contest
 
 SAMPLES = {"state": "State", "town": "Town"}
 MEASURES = {
-    "auc": "AUC", "brier": "Brier", "log_loss": "Log loss", "calibration_error": "Calibration error",
-    "accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "specificity": "Specificity",
-}  # fmt: skip
+    "auc": "AUC",
+    "brier": "Brier",
+    "log_loss": "Log loss",
+    "calibration_error": "Calibration error",
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "specificity": "Specificity",
+}
 
 
 def labelled(table: pd.DataFrame) -> pd.DataFrame:
