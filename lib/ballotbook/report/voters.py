@@ -27,8 +27,9 @@ def labelled(table: pd.DataFrame) -> pd.DataFrame:
 def forward_chart(forward: pd.DataFrame) -> alt.LayerChart:
     """How far each method's total was from the ballots cast, election by election."""
     methods = {"ballots": "Voter model", "last_ballots": "Same as last time"}
+    names = forward["sample"].map(SAMPLES) + ", " + forward["year"].astype(str)
     misses = forward[list(methods)].div(forward["actual"], axis="index") - 1
-    misses = misses.rename(columns=methods).assign(election=election_names(forward))
+    misses = misses.rename(columns=methods).assign(election=names)
     legend, order = alt.Legend(title=None), list(methods.values())
     points = (
         alt.Chart(misses.melt("election", var_name="method", value_name="miss"))
@@ -44,14 +45,11 @@ def forward_chart(forward: pd.DataFrame) -> alt.LayerChart:
     return alt.layer(zero, points).properties(height=alt.Step(26))
 
 
-def election_names(forward: pd.DataFrame) -> pd.Series:
-    return forward["sample"].map(SAMPLES) + ", " + forward["year"].astype(str)
-
-
 def forward_table(forward: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Election": election_names(forward),
+            "Sample": forward["sample"].map(SAMPLES),
+            "Year": forward["year"],
             "Areas": forward["districts"],
             "Miss": forward["error"].map(words.percent),
             "Miss, last time": forward["last_error"].map(words.percent),
