@@ -63,7 +63,7 @@ class History:
         if kind_of(day) in (Kind.PRESIDENTIAL, Kind.MIDTERM):
             return np.full(size, ballots.sum() > LEAST_NOVEMBER_TURNOUT * eligible.sum())
         turnout = ballots / np.maximum(eligible, 1)
-        typical = turnout @ ballots / max(int(ballots.sum()), 1)
+        typical = float(turnout @ ballots) / max(int(ballots.sum()), 1)
         return turnout >= max(LEAST_TURNOUT, LEAST_PART * typical)
 
     def last_known(self, day: date) -> date:
