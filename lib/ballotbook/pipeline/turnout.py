@@ -26,10 +26,14 @@ def past_turnout() -> pd.DataFrame:
     return HISTORY.load()["counties"].astype({"turnout": float, "year": int})
 
 
+def past_national_turnout() -> pd.DataFrame:
+    return HISTORY.load()["nation"]
+
+
 def assemble(design: TurnoutDesign, places: Tables, draws: Tables) -> TurnoutPrior:
     fits = {f"{level}_fit": Posterior(draws[level]) for level in LEVELS}
     tables = {name: _as(table, "float32", "float64") for name, table in places.items()}
-    return TurnoutPrior(design=design, **tables, **fits)  # type: ignore[arg-type]
+    return TurnoutPrior(design=design, **tables, **fits)
 
 
 def training_tables(view: View, design: TurnoutDesign) -> Tables:

@@ -2,4 +2,15 @@
 
 from ballotbook.models.turnout_design import TurnoutDesign
 
-PUBLISHED_TURNOUT = TurnoutDesign()
+PUBLISHED_TURNOUT = TurnoutDesign(
+    flipped=(
+        "demographics",
+        "fat_tails",
+        "last_midterm",
+        "likeness",
+        "offices",
+        "older_presidential",
+        "small_counties",
+        "state_slopes",
+    )
+)
