@@ -64,7 +64,7 @@ def test_a_national_poll_moves_states_that_nobody_polled():
 
 
 def test_a_third_candidate_who_then_withdraws_leaves_the_two_party_reading_alone():
-    """The same 1,000 two-party voters, with a third candidate on a fifth of the vote and without."""
+    """The same 1,000 two-party voters, with and without a third candidate on 20%."""
 
     def polls(*two_party_parts):
         return pd.concat(

@@ -69,7 +69,7 @@ def simulate_president(
     total = ballots.sum(axis="columns")
     national = pd.DataFrame(
         {
-            "dem_electors": (shares > 0.5) @ places["electors"],
+            "dem_electors": electors_won(shares, places["electors"]),
             "popular_vote": dem_votes / total,
             "turnout": total / electorate["eligible"].sum(),
         }
@@ -102,12 +102,16 @@ def draw_ballots(
     return pd.DataFrame(turnout * electorate["eligible"].to_numpy(), columns=electorate.index)
 
 
+def electors_won(shares: pd.DataFrame, electors: pd.Series) -> np.ndarray:
+    return (shares[electors.index].to_numpy() > 0.5) @ electors.to_numpy()
+
+
 def tipping_chances(shares: pd.DataFrame, electors: pd.Series) -> pd.Series:
     """How often each place brings the winner, from their safest, to a majority. Ties have none."""
     order = np.argsort(-shares.to_numpy(), axis=1, kind="stable")
     running = electors.to_numpy()[order].cumsum(axis=1)
     half = electors.sum() / 2
-    dem_electors = ((shares > 0.5) @ electors).to_numpy()
+    dem_electors = electors_won(shares, electors)
     # Where a running total lands on exactly half, the two sides tip in neighbouring places.
     position = np.where(dem_electors > half, (running <= half).sum(1), (running < half).sum(1))
     tipped = order[np.arange(len(order)), position][dem_electors != half]

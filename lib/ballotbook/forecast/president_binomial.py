@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from ballotbook.forecast.president import electors_won
+
 DC_ELECTORS = 3
 
 
@@ -22,7 +24,7 @@ def simulate_binomial(
     shares = pd.DataFrame((dem + 0.5) / (dem + rep + 1), columns=states.index)
     national = pd.DataFrame(
         {
-            "dem_electors": (shares > 0.5) @ states["electors"] + DC_ELECTORS,
+            "dem_electors": electors_won(shares, states["electors"]) + DC_ELECTORS,
             "popular_vote": dem.sum(axis=1) / (dem + rep).sum(axis=1),
         }
     )

@@ -14,7 +14,7 @@ from ballotbook.store import Artifact, Tables
 
 CYCLES = tuple(range(2000, 2025, 4))
 # The verdicts of the selection rule, which a test checks against the ledger.
-PUBLISHED = PresidentDesign()
+PUBLISHED = PresidentDesign(flipped=("growth", "home"))
 # Older polls would double the time to fit, and say little more about drift.
 TRAINING_DAYS = 100
 

@@ -41,13 +41,13 @@ def whole_states(places: pd.DataFrame) -> pd.DataFrame:
 def place_table(places: pd.DataFrame) -> pd.DataFrame:
     """`places` holds a forecast's rows, with `actual_share`."""
     rows = odds.with_favourite(places)
-    low, high = (rows[edge].map(words.margin) for edge in ("share_lo80", "share_hi80"))
+    lead, low, high = (rows[c].map(words.margin) for c in ("dem_share", "share_lo80", "share_hi80"))
     return pd.DataFrame(
         {
             "Place": rows["race_id"].map(words.race_name),
             "Tips it, in 100": rows["tipping_prob"].map(words.out_of_100),
             "Favourite": rows["favourite"] + " " + rows["chance"].map(words.in_100),
-            "Lead (80% interval)": rows["dem_share"].map(words.margin) + " (" + low + " to " + high + ")",
+            "Lead (80% interval)": lead + " (" + low + " to " + high + ")",
             "Result": rows["actual_share"].map(lambda share: words.margin(share, digits=1)),
         }
     )  # fmt: skip
