@@ -13,7 +13,8 @@ def corrupted(as_of, after):
         rows = table()
         later = rows["known_on"] > pd.Timestamp(after)
         for column in rows.select_dtypes("float"):
-            rows.loc[later, column] = np.random.default_rng(0).permutation(rows.loc[later, column])
+            figures = rows.loc[later, column].to_numpy(copy=True)
+            rows.loc[later, column] = np.random.default_rng(0).permutation(figures)
         return rows
 
     return View(as_of, load)

@@ -23,7 +23,6 @@ from ballotbook.pipeline.president_run import (
 from ballotbook.store import Artifact, Tables
 
 REPLAYED = CYCLES[-2:]
-REPLAY_SIMS = 5000
 PLACE_FIGURES = [
     "race_id", "place", "state", "district", "electors", "dem_win_prob", "dem_share", "share_lo80",
     "share_hi80", "poll_weight", "polls", "tipping_prob", "dem_candidate", "rep_candidate",
@@ -116,7 +115,7 @@ def _replay(history: Tables) -> Tables:
         for days in range(0, (eve - nominees_settled(cycle)).days + 1, 7):
             as_of = eve - timedelta(days)
             known = campaign(view_of(history, as_of))
-            forecast = simulate_president(known, fits, sizes, PUBLISHED, REPLAY_SIMS, SEED)
+            forecast = simulate_president(known, fits, sizes, PUBLISHED, SIMS, SEED)
             rows.append(forecast.chambers.assign(cycle=cycle, days_left=days + 1))
     return {"weeks": pd.concat(rows, ignore_index=True)}
 

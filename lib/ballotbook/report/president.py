@@ -38,6 +38,15 @@ def whole_states(places: pd.DataFrame) -> pd.DataFrame:
     ]
 
 
+def district_odds(places: pd.DataFrame) -> str:
+    """The districts that a map of whole states cannot show."""
+    rows = odds.with_favourite(places[places["district"] > 0])
+    return words.listed(
+        f"{words.race_name(row.race_id)} ({row.favourite} {words.out_of_100(row.chance)})"
+        for row in rows.itertuples()
+    )
+
+
 def place_table(places: pd.DataFrame) -> pd.DataFrame:
     """`places` holds a forecast's rows, with `actual_share`."""
     rows = odds.with_favourite(places)
@@ -176,7 +185,5 @@ def weekly_odds(weeks: pd.DataFrame) -> Chart:
         .axis(values=[0, 25, 50, 75, 100]),
         alt.Color("cycle:N", title=None),
     )
-    points = base.mark_point(opacity=1).encode(
-        alt.Shape("cycle:N", title=None), description="tip:N"
-    )
+    points = base.mark_point(opacity=1).encode(description="tip:N")
     return alt.layer(base.mark_line(), points).properties(height=200)
