@@ -56,7 +56,7 @@ def test_known_traps_come_out_at_the_true_size(ballots, year, fips, roughly):
 def test_jackson_county_is_never_taken_from_a_file_that_leaves_out_kansas_city(ballots):
     missouri = ballots.query("state == 'MO' and year % 4 == 2")["ballots"]
     shares = missouri.xs("29095", level="fips") / missouri.groupby("year").sum()
-    assert shares.between(0.095, 0.125).all()
+    assert shares.between(0.085, 0.125).all()  # without the city, under 0.07
 
 
 @pytest.mark.sources

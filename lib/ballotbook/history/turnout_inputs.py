@@ -87,7 +87,7 @@ def _standard_traits(view: View, cycle: int, places: pd.DataFrame) -> pd.DataFra
     """Standard scores within the cycle, so that a change of survey moves nothing."""
     known = View(min(view.as_of, fitting_day(cycle)), view.load)(demographics)
     latest = known[known["vintage"] == known["vintage"].max()].set_index("fips")
-    table = places.join(latest, rsuffix="_of_survey")[TRAITS]
+    table = places.join(latest.drop(columns=["vintage", "known_on"]))[TRAITS]
     return (table - table.mean()) / table.std()
 
 

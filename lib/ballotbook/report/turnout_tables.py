@@ -62,13 +62,10 @@ def error(share: float, digits: int = 1) -> str:
 
 def history_slopes(prior: TurnoutPrior) -> pd.DataFrame:
     used = [term for term, candidate in HISTORY.items() if prior.design.uses(candidate)]
-    return _effects(
-        used,
-        {
-            "Counties": _estimates(prior.county_fit.vector("slope"), digits=2),
-            "States": _estimates(prior.state_fit.vector("slope"), digits=2),
-        },
-    )
+    columns = {"Part": _estimates(prior.county_fit.vector("slope"), digits=2)}
+    if prior.design.uses("state_slopes"):
+        columns["For a state"] = _estimates(prior.state_fit.vector("slope"), digits=2)
+    return _effects(used, columns)
 
 
 def ballot_effects(prior: TurnoutPrior) -> pd.DataFrame:
