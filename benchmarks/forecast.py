@@ -50,9 +50,7 @@ def main():
     ours = seconds(lambda: simulate(cycle, turnout, SIMS, SEED))
     shape = SIMS, forecast.shares.shape[1] + len(forecast.counties)
     floor = seconds(lambda: np.random.default_rng(SEED).standard_normal(shape))
-    print(
-        f"simulation: {ours:.2f} s; NumPy's {shape} normals: {floor:.2f} s; {ours / floor:.1f} times"
-    )
+    print(f"simulation: {ours:.2f} s, {ours / floor:.1f} times NumPy's {floor:.2f} s for {shape}")
 
 
 if __name__ == "__main__":

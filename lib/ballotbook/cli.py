@@ -1,4 +1,7 @@
-"""The `ballotbook` command."""
+"""A forecast of the 2026 US midterms, county turnout first.
+
+Example: `ballotbook forecast --out forecast`. Each command's `--help` has more.
+"""
 
 import logging
 import sys
@@ -20,16 +23,22 @@ COMMANDS = {
     "release": "Freeze the forecast as a version.",
 }
 
-app = App(name="ballotbook", help="A forecast of the 2026 US midterms, county turnout first.")
-for name, summary in COMMANDS.items():
-    function = name.replace("-", "_")
-    app.command(f"ballotbook.commands.{function}:{function}", name=name, help=summary)
+
+def make_app(called: Sequence[str]) -> App:
+    app = App(name="ballotbook", help=__doc__)
+    for name, summary in COMMANDS.items():
+        function = name.replace("-", "_")
+        # A summary would hide the called command's own help, with its examples.
+        shown = None if name in called else summary
+        app.command(f"ballotbook.commands.{function}:{function}", name=name, help=shown)
+    return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ballotbook").setLevel(logging.INFO)
     try:
-        app(arguments)
+        make_app(arguments[:1])(arguments)
     except (BallotBookError, OSError) as error:
         sys.exit(f"Error: {error}")

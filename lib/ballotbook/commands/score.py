@@ -10,6 +10,7 @@ from ballotbook.errors import BallotBookError
 from ballotbook.evaluate.scorecard import Scorecard
 from ballotbook.pipeline.scoring import forecast_folder, score_files
 from ballotbook.report.output import all_or_nothing, write_tables
+from ballotbook.report.spreadsheet import as_text
 from ballotbook.report.words import STATES
 
 NAMED = 5
@@ -46,7 +47,7 @@ def score(
         Mark every result as provisional.
     """
     card = score_files(forecast, results, ballots, STATES, provisional)
-    tables = vars(card) | {"left_out": card.left_out.assign(id=_as_text(card.left_out["id"]))}
+    tables = vars(card) | {"left_out": card.left_out.assign(id=as_text(card.left_out["id"]))}
     inputs = {path.resolve() for path in (results, ballots) if path}
     if clash := inputs & {(out / f"{name}.csv").resolve() for name in tables}:
         raise BallotBookError(f"The scorecard would overwrite {clash.pop()}: choose another --out.")
@@ -54,14 +55,6 @@ def score(
         write_tables(tables, folder)
     print(f"Scored the forecast in {forecast_folder(forecast)}", *_summary(card), sep="\n")
     print(f"Wrote the scorecard to {out}")
-
-
-def _as_text(typed: pd.Series) -> pd.Series:
-    """A leading apostrophe stops a spreadsheet from running a user's text as a formula.
-
-    A spreadsheet that splits on semicolons would find the start of a cell after one too.
-    """
-    return typed.str.replace(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", regex=True)
 
 
 def _summary(card: Scorecard) -> list[str]:
