@@ -3,6 +3,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from ballotbook.history.polls import past_polls
 from ballotbook.history.races import races
 from ballotbook.history.two_step import generic_polls, house_ratings
 from ballotbook.history.two_step_campaign import poll_leads, with_polls_and_ratings
@@ -31,8 +32,9 @@ def test_each_raters_latest_call_counts_and_unrated_seats_follow_their_lean():
 
 
 @pytest.mark.sources
-def test_the_years_with_swapped_parties_are_mended():
-    leads = poll_leads(generic_polls())
+@pytest.mark.parametrize("table", [generic_polls, past_polls])
+def test_the_years_with_swapped_parties_are_mended(table):
+    leads = poll_leads(table())
     assert leads["2008-generic-US"] > 8
     assert leads["2004-generic-US"] > 0
 
