@@ -53,7 +53,7 @@ def test_a_replay_gives_whole_tables(day):
     assert races["electors"].sum() == 538
     assert races.notna().all().all()
     assert list(tables["draws"]) == list(races["race_id"])
-    assert college["mean_seats"] == pytest.approx(races["dem_win_prob"] @ races["electors"])
+    assert college["dem_seats_mean"] == pytest.approx(races["dem_win_prob"] @ races["electors"])
     assert races["tipping_prob"].sum() + college["tie_prob"] == pytest.approx(1)
     assert len(tables["states"]) == 52
 

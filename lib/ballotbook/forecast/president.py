@@ -18,7 +18,7 @@ from ballotbook.models.poll_cells import NATION, read_polls
 from ballotbook.models.posterior import Posterior
 from ballotbook.models.president_terms import PresidentDesign
 
-PLACE_FACTS = ["place", "district", "electors", "last_share"]
+PLACE_FACTS = ["place", "district", "electors"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ def simulate_president(
         poll_weight=combined.poll_weight,
         rep_win_prob=(shares <= 0.5).mean(),
         polls=polls["race_id"].value_counts().reindex(places.index, fill_value=0),
+        presidential_share=places["last_share"],
         tipping_prob=tipping_chances(shares, places["electors"]),
         **campaign.nation[["dem_candidate", "rep_candidate"]].iloc[0],
     )
@@ -133,7 +134,7 @@ def summarise_college(national: pd.DataFrame, total: int) -> pd.DataFrame:
         "dem_control_prob": dem.mean(),
         "rep_control_prob": rep.mean(),
         "dem_seats": electors.quantile(0.5, interpolation="nearest"),
-        "mean_seats": electors.mean(),
+        "dem_seats_mean": electors.mean(),
         "seats_lo80": electors.quantile(0.1, interpolation="nearest"),
         "seats_hi80": electors.quantile(0.9, interpolation="nearest"),
         "tie_prob": (~dem & ~rep).mean(),
