@@ -54,8 +54,8 @@ def place_table(places: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Place": rows["race_id"].map(words.race_name),
-            "Tips it, in 100": rows["tipping_prob"].map(words.out_of_100),
-            "Favourite": rows["favourite"] + " " + rows["chance"].map(words.in_100),
+            "Tips it": rows["tipping_prob"].map(words.out_of_100),
+            "Odds": rows["favourite"] + " " + rows["chance"].map(words.out_of_100),
             "Lead (80% interval)": lead + " (" + low + " to " + high + ")",
             "Result": rows["actual_share"].map(lambda share: words.margin(share, digits=1)),
         }
@@ -66,10 +66,10 @@ def college_table(colleges: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Year": row.cycle,
-            "Democrat wins": words.out_of_100(row.dem_control_prob),
+            "D wins": words.out_of_100(row.dem_control_prob),
             "Tie": words.out_of_100(row.tie_prob),
             "Split": words.out_of_100(row.dem_popular_only_prob + row.rep_popular_only_prob),
-            "Popular vote": words.margin(row.popular_vote, digits=1),
+            "Vote": words.margin(row.popular_vote, digits=1),
             "Result": words.margin(row.actual_vote, digits=1),
         }
         for row in colleges.itertuples()

@@ -72,9 +72,8 @@ def hold_outs(regressions: pd.DataFrame) -> pd.DataFrame:
 def scores(predictions: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "As of": row.horizon.capitalize() if row.horizon == "eve" else row.horizon,
+            "As of": row.horizon.replace("eve", "Eve"),
             "Model": MODELS[row.model],
-            "Races": words.count(row.races),
             "Brier": brier(row.brier),
             "Error": error(row.share_mae),
             "In 80%": words.percent(row.coverage80),
@@ -88,5 +87,5 @@ def verdict(gap: pd.Series) -> str:
     mean, low, high = (brier(gap[part], 4, signed=True) for part in ("mean", "lo80", "hi80"))
     size = f"({mean}; {low} to {high})"
     if gap["lo80"] <= 0 <= gap["hi80"]:
-        return f"too close {size} to tell from"
-    return f"{'better' if gap['mean'] < 0 else 'worse'} {size} than"
+        return f"not clearly different {size}"
+    return f"{'better' if gap['mean'] < 0 else 'worse'} {size}"
