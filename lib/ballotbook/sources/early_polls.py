@@ -5,6 +5,7 @@ import rdata
 
 from ballotbook.sources.cache import cached
 from ballotbook.sources.download import fetch
+from ballotbook.sources.swapped_parties import is_swapped, mended
 
 NAMELESS_FILE = "senate_polls_1990_2020"
 GOVERNOR_FILE = "state_polls_2004_2012"
@@ -114,7 +115,8 @@ def read_governor_polls() -> pd.DataFrame:
             "population": rows["populationType"].str.lower().replace(POPULATIONS),
         }
     )
-    return _by_party(questions, rows["democratic"], rows["republican"])
+    swapped = is_swapped(GOVERNOR_FILE, rows["year"], rows["state"])
+    return _by_party(questions, *mended(rows["democratic"], rows["republican"], swapped))
 
 
 def read_generic_polls() -> pd.DataFrame:
@@ -140,7 +142,8 @@ def read_generic_polls() -> pd.DataFrame:
             "population": rows["type"].str.lower(),
         }
     )
-    return _by_party(questions, rows["dem"], rows["rep"])
+    swapped = is_swapped(GENERIC_FILE, rows["year"])
+    return _by_party(questions, *mended(rows["dem"], rows["rep"], swapped))
 
 
 def _by_party(questions: pd.DataFrame, dem: pd.Series, rep: pd.Series) -> pd.DataFrame:

@@ -2,26 +2,25 @@
 
 import pandas as pd
 
-from ballotbook.paths import DATA
 from ballotbook.sources.download import fetch
+from ballotbook.sources.early_polls import GENERIC_FILE
 from ballotbook.sources.expert_ratings import OUTLETS_2022
 from ballotbook.sources.president_returns import place_codes
-
-GENERIC_FILE = "generic_polls_1942_2020"
+from ballotbook.sources.swapped_parties import is_swapped, mended
 
 
 def read_generic_history() -> pd.DataFrame:
     """Generic-ballot polls. `swapped` marks those that the file credits to the wrong parties."""
     rows = pd.read_csv(fetch(GENERIC_FILE))
-    swaps = pd.read_csv(DATA / "corrections" / "swapped_parties.csv")
-    swapped = rows["year"].isin(swaps.loc[swaps["source"] == GENERIC_FILE, "year"])
+    swapped = is_swapped(GENERIC_FILE, rows["year"])
+    dem, rep = mended(rows["dem"], rows["rep"], swapped)
     ended = {"year": rows["year"], "month": rows["emonth"], "day": rows["eday"]}
     table = pd.DataFrame(
         {
             "cycle": rows["year"] + rows["year"] % 2,
             "end_date": pd.to_datetime(ended, errors="coerce"),
-            "dem_pct": rows["dem"].mask(swapped, rows["rep"]),
-            "rep_pct": rows["rep"].mask(swapped, rows["dem"]),
+            "dem_pct": dem,
+            "rep_pct": rep,
             "swapped": swapped,
         }
     )
