@@ -22,6 +22,7 @@ lint: $(READY)
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
+	$(RUN) deno lint site/js
 
 reproduce: $(READY)
 	$(RUN) ballotbook reproduce

@@ -6,7 +6,7 @@ import pytest
 from ballotbook.cli import main
 from ballotbook.paths import DATA
 
-POLL = "race_id,pollster,end_date,dem_pct,rep_pct\n2026-governor-CO,My firm,2026-10-30,40,55\n"
+HEADER = "race_id,pollster,end_date,dem_pct,rep_pct\n"
 
 
 def forecast(out, *arguments):
@@ -44,12 +44,16 @@ def test_the_draws_give_the_tables(tmp_path):
     assert (manifest["as_of"], manifest["seed"], len(draws)) == ("2026-10-22", 7, 500)
 
 
-def test_a_readers_poll_moves_its_race_and_is_reported(tmp_path, capsys):
-    (tmp_path / "mine.csv").write_text(POLL)
+@pytest.mark.parametrize("race", ["2026-governor-CO", "2026-house-PA-07"])
+def test_a_readers_poll_moves_its_race_and_is_reported(tmp_path, capsys, race):
+    (tmp_path / "mine.csv").write_text(
+        f"{HEADER}{race},Mine,2026-10-30,40,55\n{race},Old,2026-01-05,40,55"
+    )
     before = forecast(tmp_path / "before")
     after = forecast(tmp_path / "after", "--polls", str(tmp_path / "mine.csv"))
-    assert after.at["2026-governor-CO", "dem_share"] < before.at["2026-governor-CO", "dem_share"]
-    assert "2026-governor-CO:" in capsys.readouterr().out
+    assert after.at[race, "dem_share"] < before.at[race, "dem_share"] - 0.01
+    printed = capsys.readouterr().out
+    assert f"{race}:" in printed and "Row 3 was left out" in printed
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from ballotbook.forecast.result import Forecast
 from ballotbook.forecast.simulate import DrawTurnout, simulate
 from ballotbook.history.view import View
 from ballotbook.models.design import Design
+from ballotbook.models.poll_cells import PERIOD_ENDS
 from ballotbook.models.ratings import rating_sizes
 from ballotbook.paths import DATA
 from ballotbook.pipeline import race_fits
@@ -77,8 +78,12 @@ def with_user_polls(cycle: Cycle, path: Path) -> tuple[Cycle, list[str]]:
     """The cycle with a reader's polls added, and a note for each row that was left out."""
     from ballotbook.history.user_polls import add_user_polls
 
-    added, notes = add_user_polls(path, cycle.races.reset_index(), cycle.polls, cycle.as_of)
-    return replace(cycle, polls=pd.concat([cycle.polls, added], ignore_index=True)), notes
+    # A reader's district polls always count, whether or not the design reads the book's own.
+    held = cycle.polls[(cycle.polls["office"] != "house") | cycle.design.uses("house_polls")]
+    races = cycle.races.reset_index()
+    added, notes = add_user_polls(path, races, held, cycle.as_of, PERIOD_ENDS[-1])
+    polls = pd.concat([held, added], ignore_index=True)
+    return replace(cycle, polls=polls, design=cycle.design.setting("house_polls", True)), notes
 
 
 def turnout_simulator(year: int) -> DrawTurnout | None:

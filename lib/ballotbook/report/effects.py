@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from ballotbook.forecast.polls import PollSizes
-from ballotbook.models.design import Design
+from ballotbook.models.design import CANDIDATES, Design
 from ballotbook.models.posterior import estimates
 from ballotbook.report import words
 from ballotbook.report.model_charts import in_points
@@ -43,6 +43,13 @@ def table(summaries: Mapping[str, pd.DataFrame], design: Design) -> pd.DataFrame
             )
             rows.setdefault(label, {})[words.OFFICE_NAMES[office]] = f"{mean} ({low} to {high})"
     return pd.DataFrame(rows).T.rename_axis("Input").reset_index()
+
+
+def switched_off(design: Design, stage: str) -> str:
+    """The candidates of one stage that the starting model held, and this design does not."""
+    names = design.within(stage).flipped
+    labels = [c.label for name, c in CANDIDATES.items() if name in names and not c.trial]
+    return "; ".join(label[0].lower() + label[1:] for label in labels) or "nothing"
 
 
 def by_cycle(summaries: Mapping[str, pd.DataFrame], term: str) -> pd.DataFrame:

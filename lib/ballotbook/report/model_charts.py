@@ -19,8 +19,8 @@ def _office(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def generic_polls(polls: pd.DataFrame) -> Chart:
-    """Each poll as published and as adjusted, under a smooth line of each."""
-    kinds = {"share": "As published", "adjusted_share": "Adjusted"}
+    """Each poll as published and as `corrected`, under a smooth line of each."""
+    kinds = {"share": "As published", "corrected": "Corrected"}
     rows = polls.melt("field_date", list(kinds), var_name="kind")
     rows = rows.assign(lead=race_charts.lead(rows["value"]), kind=rows["kind"].map(kinds))
     rows["day"] = race_charts.epoch_days(rows.pop("field_date"))

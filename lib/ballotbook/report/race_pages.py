@@ -22,16 +22,20 @@ RULES = {
 }
 
 
-def write(forecast: Forecast, paths: pd.DataFrame, ratings: pd.DataFrame) -> None:
+def write(
+    forecast: Forecast, paths: pd.DataFrame, ratings: pd.DataFrame, all_polls: pd.DataFrame
+) -> None:
     charts = {
         "steps": race_charts.steps(),
         "odds": race_charts.odds_path(),
         "lead": race_charts.lead_path(),
     }
-    explorer.write("races", COLUMNS, entries(forecast, paths, ratings), charts)
+    explorer.write("races", COLUMNS, entries(forecast, paths, ratings, all_polls), charts)
 
 
-def entries(forecast: Forecast, paths: pd.DataFrame, ratings: pd.DataFrame) -> list[Entry]:
+def entries(
+    forecast: Forecast, paths: pd.DataFrame, ratings: pd.DataFrame, all_polls: pd.DataFrame
+) -> list[Entry]:
     """Closest race first. `paths` is the replay of every race, up to the as-of date."""
     steps = _by_race(forecast.steps)
     polls = forecast.polls.assign(day=epoch_days(forecast.polls["field_date"]))
@@ -41,6 +45,7 @@ def entries(forecast: Forecast, paths: pd.DataFrame, ratings: pd.DataFrame) -> l
         known.sort_values("known_on").drop_duplicates(["race_id", "rater"], keep="last")
     )
     series = _series(paths)
+    held = _by_race(all_polls.sort_values("end_date", ascending=False))
     found = []
     races = odds.with_favourite(forecast.races).sort_values(["chance", "race_id"])
     for race in races.itertuples():
@@ -49,7 +54,10 @@ def entries(forecast: Forecast, paths: pd.DataFrame, ratings: pd.DataFrame) -> l
         if race.contested:
             blocks = [_standing(race), steps_block(race, steps[key])]
             blocks += _path_blocks(race, series[key], its_polls[key]) if series[key] else []
-            blocks += [_polls(race, its_polls[key])] if its_polls[key] else []
+            if its_polls[key]:
+                blocks.append(_polls(race, its_polls[key]))
+            elif held[key]:
+                blocks.append(_unread_polls(race, held[key]))
         blocks += [_ratings(latest[key])] if latest[key] else []
         found.append(_entry(race, blocks))
     return found
@@ -63,7 +71,7 @@ def summary(race: Any) -> str:
     basis = (
         f"Its own polls carry {words.percent(race.poll_weight)} of the weight."
         if race.polls
-        else "We have no poll of it, so it moves with the nation and with races like it."
+        else "The model reads no poll of it, so it moves with the nation and with its state."
     )
     opening = "A toss-up: " if race.band == "toss-up" else ""
     sentences = [f"{opening}{name} wins {words.in_100(race.chance)} simulations.", basis]
@@ -207,17 +215,30 @@ def _path_blocks(race: Any, path: list[Block], polls: Sequence[Any]) -> list[Blo
     ]
 
 
-def _polls(race: Any, polls: Sequence[Any]) -> Block:
-    def described(poll: Any) -> str:
-        sponsor = {1: race.dem_side, -1: race.rep_side}.get(poll.partisan)
-        size = words.count(poll.sample_size) if pd.notna(poll.sample_size) else ""
-        sample = f"{size} {POPULATIONS.get(poll.population, '')}".strip()
-        facts = [words.day(poll.end_date), sample, sponsor and f"{sponsor} sponsor"]
-        return f"{poll.pollster or 'Unnamed pollster'}\n{', '.join(filter(None, facts))}"
+def _described(race: Any, poll: Any) -> str:
+    sponsor = {1: race.dem_side, -1: race.rep_side}.get(poll.partisan)
+    size = words.count(poll.sample_size) if pd.notna(poll.sample_size) else ""
+    sample = f"{size} {POPULATIONS.get(poll.population, '')}".strip()
+    facts = [words.day(poll.end_date), sample, sponsor and f"{sponsor} sponsor"]
+    return f"{poll.pollster or 'Unnamed pollster'}\n{', '.join(filter(None, facts))}"
 
+
+def _unread_polls(race: Any, polls: Sequence[Any]) -> Block:
+    return explorer.table(
+        "Polls that carry no weight",
+        ["Poll", "Lead"],
+        [
+            [_described(race, p), _margin(race, p.dem_pct / (p.dem_pct + p.rep_pct), 1)]
+            for p in polls
+        ],
+        "For comparison. The model reads neither old polls nor any kind that failed in the ledger.",
+    )
+
+
+def _polls(race: Any, polls: Sequence[Any]) -> Block:
     rows = [
         [
-            described(poll),
+            _described(race, poll),
             _margin(race, poll.share, 1),
             _margin(race, poll.adjusted_share, 1),
             words.percent(poll.weight, 1),
@@ -228,8 +249,8 @@ def _polls(race: Any, polls: Sequence[Any]) -> Block:
         "Every poll, newest first",
         ["Poll", "Lead", "Adjusted", "Weight"],
         rows,
-        "Leads leave out undecided voters. The adjustment takes off what the pollster’s record, "
-        "the sponsor and the kind of sample have added in the past.",
+        "Leads leave out undecided voters. The adjustment takes off those past errors of such "
+        "polls that the ledger found worth correcting.",
     )
 
 
