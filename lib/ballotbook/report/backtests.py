@@ -8,6 +8,7 @@ import pandas as pd
 from ballotbook.evaluate.scores import losses, resampled_mean, score_by
 from ballotbook.report import show, theme, words
 from ballotbook.report.drawing import Chart
+from ballotbook.report.tables import Formats
 
 MODELS = {
     "final": "Published, after selection",
@@ -39,8 +40,12 @@ def error(share: float, digits: int = 1, signed: bool = False) -> str:
     return words.decimal(100 * share, digits, signed)
 
 
-FORMATS = {"Races": words.count, "Brier": brier, "Log loss": brier, "Error": error, "CRPS": error}
-FORMATS |= {f"In {level}%": words.percent for level in (50, 80, 95)}
+FORMATS: Formats = {
+    "Races": words.count,
+    **dict.fromkeys(["Brier", "Log loss"], brier),
+    **dict.fromkeys(["Error", "CRPS"], error),
+    **dict.fromkeys(["In 50%", "In 80%", "In 95%"], words.percent),
+}
 
 
 def show_scores(

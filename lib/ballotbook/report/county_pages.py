@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from ballotbook.calendar import is_midterm
@@ -86,11 +87,11 @@ def _entry(county: Any, past: list[Any], year: int) -> Entry:
         id=county.fips,
         state=county.state,
         cells=[name, turnout, change, about(county.ballots)],
-        order=[name, round(county.turnout, 4), round(county.change, 4) if is_known else 0, round(county.ballots)],
+        order=[name, *np.nan_to_num([county.turnout, county.change, county.ballots]).round(4)],
         keywords=f"{words.STATES[county.state]} {county.fips}",
         summary=f"We expect {turnout} of about {about(county.cvap)} adult citizens to vote "
         f"(80% interval: {interval}). That is about {about(county.ballots)} ballots "
-        f"({words.interval(*(county.cvap * bound for bound in bounds), about)}).",
+        f"({words.interval(county.cvap * bounds[0], county.cvap * bounds[1], about)}).",
         blocks=[
             explorer.chart(
                 "Turnout at each election",

@@ -66,7 +66,7 @@ def _fit_panels(spec: Spec, width: int) -> None:
         spec["vconcat"] = spec.pop("hconcat")
     for panel in spec.get("hconcat", []):
         _fit_panels(panel, width // len(spec["hconcat"]))
-    for panel in spec.get("vconcat", spec.get("concat", [])):
+    for panel in spec.get("vconcat") or spec.get("concat", []):
         _fit_panels(panel, width)
     if any(key in spec for key in ("hconcat", "vconcat", "concat")):
         return
@@ -78,7 +78,7 @@ def _fit_panels(spec: Spec, width: int) -> None:
         facets = holder["facet"] = facets["column"]
     if "field" in facets:
         wrapper = spec if holder is spec else facets
-        asked = wrapper.get("columns", spec.get("columns", 3))
+        asked: int = wrapper.get("columns") or spec.get("columns", 3)
         across = wrapper["columns"] = min(asked, max((width - AXIS_ROOM) // LEAST_PANEL, 1))
     elif "column" in facets:
         across = 2

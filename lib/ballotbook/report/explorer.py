@@ -73,7 +73,8 @@ def live(figure: Chart) -> dict[str, Any]:
     bundle, stamp = SITE_DATA / "vega.js", GENERATED / f"vega-{version('vl-convert-python')}"
     if not (bundle.exists() and stamp.exists()):
         bundle.parent.mkdir(parents=True, exist_ok=True)
-        bundle.write_text(vl_convert.javascript_bundle(), encoding="utf-8")
+        script = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+        bundle.write_text(script, encoding="utf-8")
         stamp.touch()
     return as_spec(figure) | {"width": "container", "autosize": theme.FIT}
 

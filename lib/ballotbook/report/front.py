@@ -71,7 +71,7 @@ def cards(forecast: Forecast) -> list[dict[str, object]]:
         })  # fmt: skip
     nation = forecast.states.set_index("state").loc["US"]
     voting = round(100 * nation["turnout"])
-    turnout = {
+    turnout: dict[str, object] = {
         "title": "Turnout",
         "kind": "turnout",
         "figure": words.percent(nation["turnout"]),

@@ -1,5 +1,7 @@
 """Figures that others have published, and the targets that were set from them."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from ballotbook.evaluate.scores import score
@@ -7,7 +9,7 @@ from ballotbook.report import words
 from ballotbook.report.backtests import brier, error
 
 # Turnout First's backtests as of 1 October: Brier score, share error and 80% coverage.
-TURNOUT_FIRST = {
+TURNOUT_FIRST: dict[tuple[str, str], dict[int, tuple[float, ...]]] = {
     ("statewide", "final"): {2018: (0.062, 0.027, 0.71), 2022: (0.031, 0.027, 0.77)},
     ("statewide", "fundamentals"): {2018: (0.149, 0.051, 0.96), 2022: (0.067, 0.036, 0.86)},
     ("statewide", "presidential_lean"): {2018: (0.221, 0.059), 2022: (0.086, 0.043)},
@@ -41,7 +43,7 @@ def our_scores(backtests: pd.DataFrame, races: str, model: str, *cycles: int) ->
 
 def beside_turnout_first(backtests: pd.DataFrame) -> pd.DataFrame:
     def written(*figures: float) -> str:
-        writers = (brier, error, words.percent)
+        writers: list[Callable[[float], str]] = [brier, error, words.percent]
         return ", ".join(write(value) for write, value in zip(writers, figures, strict=False))
 
     rows = []

@@ -1,4 +1,4 @@
-"""Charts of races. Those that take named data are filled by the site, for whichever race is open."""
+"""Charts of races. The site fills those that take named data, for whichever race is open."""
 
 from datetime import date
 
@@ -80,7 +80,7 @@ def steps() -> alt.LayerChart:
 
 
 def _series(name: str, columns: list[str]) -> alt.Chart:
-    """Named data that holds a list for each column, which is far shorter than a row for each day."""
+    """Named data with a list for each column, which is far shorter than a row for each day."""
     return alt.Chart(alt.NamedData(name)).transform_flatten(columns).transform_calculate(**DATED)
 
 

@@ -88,8 +88,9 @@ def steps_block(race: Any, steps: Sequence[Any]) -> Block:
             "towards": odds.PARTY_COLOURS[race.dem_side if after > before else race.rep_side],
         })  # fmt: skip
         before = after
+    first, last = _margin(race, steps[0].share), _margin(race, race.dem_share)
     return explorer.chart(
-        f"How {_margin(race, steps[0].share)} for president becomes {_margin(race, race.dem_share)}",
+        f"How {first} for president becomes {last}",
         "steps",
         "The lead after each step. " + "; ".join(f"{r['step']}: {r['label']}" for r in rows),
         {"steps": rows},
@@ -154,7 +155,8 @@ def _entry(race: Any, blocks: list[Block]) -> Entry:
             round(race.chance + (not race.contested), 4),
             round(race.dem_share if race.contested else race.dem_win_prob, 4),
         ],
-        keywords=f"{race.state} {race.office} {odds.nominees(race)}" + " district" * bool(race.district),
+        keywords=f"{race.state} {race.office} {odds.nominees(race)}"
+        + " district" * bool(race.district),
         summary=summary(race),
         blocks=blocks,
         signals={"dem_side": race.dem_side, "rep_side": race.rep_side},

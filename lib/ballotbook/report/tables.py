@@ -33,9 +33,7 @@ def markdown(frame: pd.DataFrame, formats: Formats | None = None) -> str:
 
 
 def _cells(column: pd.Series, form: str | Callable[[Any], str] | None) -> list[str]:
-    if form is None:
-        form = _plain
-    write = form.format if isinstance(form, str) else form
+    write = form.format if isinstance(form, str) else form or _plain
     return [MISSING if pd.isna(value) else escape(write(value)) for value in column.tolist()]
 
 

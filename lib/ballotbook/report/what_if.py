@@ -24,7 +24,7 @@ type Choices = dict[str, tuple[str, float, float]]
 
 
 def write(forecast: Forecast) -> None:
-    """`draws.bin` is gzip: a byte for each race and draw of winners, and then the same of shares."""
+    """`draws.bin` is gzip: a byte for each race and draw of winners, then the same of shares."""
     rows = representative_rows(forecast, HELD_DRAWS)
     winners = forecast.winners.to_numpy()[rows].T
     shares = np.round(SHARE_STEPS * forecast.shares.to_numpy()[rows].T)

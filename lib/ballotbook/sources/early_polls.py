@@ -67,7 +67,7 @@ def _join_upshot(
 def read_nameless_polls() -> pd.DataFrame:
     """Senate polls with no pollster, keyed by FiveThirtyEight's question ids."""
     as_days = dict.fromkeys(["Date", "difftime"], lambda days, _: days)
-    constructors = {**rdata.conversion.DEFAULT_CLASS_MAP, **as_days}
+    constructors: dict = {**rdata.conversion.DEFAULT_CLASS_MAP, **as_days}
     rows = rdata.read_rds(fetch(NAMELESS_FILE), constructor_dict=constructors)
     rows = rows.rename(columns=str).reset_index(drop=True)
     # The file has no poll id: questions from one firm share a method, a grade and a last day.
