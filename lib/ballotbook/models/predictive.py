@@ -1,5 +1,7 @@
 """What a model says that its own data should look like, before and after it is fitted."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pymc as pm
@@ -18,7 +20,8 @@ def predicted_shares(model: pm.Model, observed: pd.Series) -> pd.DataFrame:
     """
     (name,) = (variable.name for variable in model.observed_RVs)
     trace = Sampler(model).sample(draws=DRAWS, tune=300, chains=1, seed=0)
-    with model:
+    # PyMC warns that the fitted values are held while the data is redrawn, which is the point.
+    with model, warnings.catch_warnings(action="ignore"):
         prior = pm.sample_prior_predictive(DRAWS, random_seed=0)["prior_predictive"]
         posterior = pm.sample_posterior_predictive(trace, random_seed=0, progressbar=False)
 

@@ -28,11 +28,13 @@ def write_release(version: str, home: Path = RELEASES) -> Path:
 
     from ballotbook.pipeline.backtest_tables import backtest_tables
     from ballotbook.pipeline.forecast import SEED, SIMS, run
+    from ballotbook.pipeline.starting_model import starting_forecast
 
     with output.all_or_nothing(home / version) as folder:
         for day in DAYS:
             output.write_forecast(run(day), folder / str(day), compact=True)
         output.write_tables(backtest_tables(), folder / "backtest")
+        output.write_tables(starting_forecast(), folder / "starting-model")
         built = datetime.now(UTC).date().isoformat()
         facts = {"version": version, "built": built, "as_of": [str(day) for day in DAYS]}
         output.write_manifest(folder, facts | {"seed": SEED, "sims": SIMS})
