@@ -28,7 +28,7 @@ def held():
 def add(tmp_path, races, held):
     def add(*lines, as_of=EVE):
         (tmp_path / "polls.csv").write_text("\n".join(lines), encoding="utf-8")
-        return add_user_polls(tmp_path / "polls.csv", races, held, as_of)
+        return add_user_polls(tmp_path / "polls.csv", races, held, as_of, 240)
 
     return add
 
@@ -65,7 +65,9 @@ def test_four_columns_are_enough_for_any_office(add):
 
 def test_a_known_firm_meets_its_past_self_in_any_letter_case(add):
     polls, _ = add(
-        HEADER, ROW.replace("Acme", "MARIST POLL"), ROW.replace("Acme", "tavern research")
+        HEADER,
+        ROW.replace("Acme", "MARIST POLL"),
+        ROW.replace("Acme", "tavern research").replace("48.5", "47"),
     )
     assert polls["pollster"].tolist() == ["Marist", "Tavern Research"]
 
@@ -112,7 +114,7 @@ def test_a_row_that_cannot_be_used_gets_a_note(add, row, note):
 @pytest.mark.parametrize("name", ["race_polls", "house_polls"])
 def test_our_own_files_add_nothing_and_every_row_is_accounted_for(name, races, held):
     path = DATA / "2026" / f"{name}.csv"
-    polls, notes = add_user_polls(path, races, held, EVE)
+    polls, notes = add_user_polls(path, races, held, EVE, 240)
     assert polls.empty
     assert len(notes) == len(pd.read_csv(path))
 
@@ -120,9 +122,11 @@ def test_our_own_files_add_nothing_and_every_row_is_accounted_for(name, races, h
 @pytest.mark.parametrize("name", ["race_polls", "house_polls"])
 def test_our_own_files_read_as_the_forecast_reads_them(name, races, held):
     path = DATA / "2026" / f"{name}.csv"
-    polls, _ = add_user_polls(path, races, held.iloc[:0], EVE, oldest_days=2000)
+    polls, notes = add_user_polls(path, races, held.iloc[:0], EVE, oldest_days=2000)
     same = held.columns.drop(["known_on", "known_imputed", "source"])
-    ours = held[held["source"] == name]
+    # One row misspells its nominee, which a user would be told.
+    assert sum("Okpareke" in note for note in notes) == (name == "house_polls")
+    ours = held[(held["source"] == name) & (held["race_id"] != "2026-house-NM-01")]
     assert sorted(polls[same].to_csv(index=False).split("\n")) == sorted(
         ours[same].to_csv(index=False).split("\n")
     )

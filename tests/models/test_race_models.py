@@ -78,17 +78,20 @@ def test_shared_errors_recover_state_and_likeness_sizes():
 
 def test_poll_model_recovers_sponsors_habits_and_misses():
     rng = np.random.default_rng(4)
-    habits = {"Left": 0.08, "Right": -0.08, "Even": 0.0, "Other": 0.0}
+    habits = {"Left": 0.08} | {f"Firm {n}": habit for n, habit in enumerate(rng.normal(0, 0.05, 9))}
     tables = []
     for cycle in range(2010, 2022, 2):
         cycle_error = rng.normal(0, 0.06)
+        this_cycle = {firm: rng.normal(habit, 0.035) for firm, habit in habits.items()}
         for state in range(20):
             state_error = rng.normal(0, 0.05)
             for office in ("senate", "governor"):
                 firms, days = rng.choice(list(habits), 6), rng.integers(1, 150, 6)
                 sponsor, actual = rng.choice([-1, 0, 0, 1], 6), rng.normal(0, 0.3)
                 logits = actual + cycle_error + state_error + rng.normal(0, 0.08) + 0.1 * sponsor
-                logits += np.cumsum(rng.normal(0, 0.008, 150))[days] + [habits[f] for f in firms]
+                logits += np.cumsum(rng.normal(0, 0.008, 150))[days] + [
+                    this_cycle[f] for f in firms
+                ]
                 sample = rng.choice([300, 800, 5000], 6)
                 logits += rng.normal(0, np.hypot(0.06, np.sqrt(4 / (0.9 * sample))))
                 race = [f"{cycle}-{office}-S{state}"] * 6
@@ -107,7 +110,7 @@ def test_poll_model_recovers_sponsors_habits_and_misses():
     cells = pool_cells(read).assign(actual=read.groupby("cell")["actual"].first())
     truths = {
         "adjustment[sponsor]": (0.1, 0.01),
-        "house_effect[Left]": (0.08, 0.04),
+        "house_effect[Left]": (0.08, 0.05),
         "race_miss[senate]": (0.08, 0.02),
         "race_drift[governor]": (0.008, 0.002),
         "state_miss": (0.05, 0.02),

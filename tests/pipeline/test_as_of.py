@@ -71,7 +71,9 @@ def test_corrupting_the_sources_after_the_day_changes_no_fit_and_no_backtest(tmp
         table = pd.read_parquet(copy)
         if "read_returns" in path.name:
             later = table["date"] > DAY
-            table = scrambled(table, later, ["votes"])
+            # Landslides, since a chance tie with an older margin would blur which race is meant
+            # in the one poll file that has no years.
+            table.loc[later & (table["party"] == "D"), "votes"] *= 1000
             most = table.groupby(["office", "date", "state", "seat", "special"])["votes"]
             table["won"] = table["won"].mask(later, table["votes"] == most.transform("max"))
         elif {"pct", "end_date"} <= set(table):

@@ -48,7 +48,9 @@ def test_no_two_races_pull_against_each_other(forecast):
 
 
 def test_an_upset_raises_that_partys_chamber_odds(forecast, races):
-    open_to_upset = races[(races["dem_side"] == "D") & races["dem_win_prob"].between(0.05, 0.95)]
+    open_to_upset = races.query(
+        "dem_side == 'D' and rep_side == 'R' and 0.05 < dem_win_prob < 0.95"
+    )
     for race, row in open_to_upset.iterrows():
         party, code = ("dem", DEMOCRAT) if row["dem_win_prob"] < 0.5 else ("rep", REPUBLICAN)
         needs = forecast.chamber_rules.at[row["office"], f"{party}_needs"]
@@ -97,7 +99,9 @@ def test_under_ranked_choice_the_final_round_decides(forecast, races):
     ranked = races.index[races["rule"] == "ranked_choice"]
     assert {"2026-senate-ME", "2026-governor-AK", "2026-house-ME-02"} <= set(ranked)
     assert "2026-governor-ME" not in ranked
-    assert ((forecast.shares[ranked] > 0.5) == (forecast.winners[ranked] != REPUBLICAN)).all(None)
+    assert ((forecast.shares[ranked] > 0.5) == (forecast.winners[ranked] != REPUBLICAN)).all(
+        axis=None
+    )
 
 
 @pytest.mark.parametrize("race", ["2026-governor-GA", "2026-house-LA-06"])

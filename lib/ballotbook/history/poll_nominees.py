@@ -1,14 +1,12 @@
 """From answers that name candidates to questions about the two sides of our races."""
 
-import re
-import unicodedata
-
 import numpy as np
 import pandas as pd
 
+from ballotbook.history.names import name_words
+
 QUESTION = ["source", "question"]
 PLACE = ["cycle", "office", "state", "district"]
-NOT_NAMES = {"jr", "sr", "ii", "iii", "iv"}
 # A larger share for a nominee's party colleague means that the question was not about November's
 # final count: an early field, or first choices that would later be transferred.
 LARGEST_COLLEAGUE_PCT = 5.0
@@ -59,12 +57,6 @@ def _likeness(pairs: pd.DataFrame, side: str) -> pd.Series:
 
 def name_likeness(one: str, other: str) -> int:
     """How many words two names share, or 0 unless one's surname is among them."""
-    first, second = _words(one), _words(other)
+    first, second = name_words(one), name_words(other)
     shared = set(first) & set(second)
     return len(shared) if shared and {first[-1], second[-1]} & shared else 0
-
-
-def _words(name: str) -> list[str]:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    words = re.findall(r"[a-z]{2,}", plain.replace("'", ""))
-    return [word for word in words if word not in NOT_NAMES]

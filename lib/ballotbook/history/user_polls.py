@@ -37,7 +37,7 @@ USUAL_LONGEST_FIELDWORK = pd.Timedelta(days=27)
 
 
 def add_user_polls(
-    path: Path, races: pd.DataFrame, polls: pd.DataFrame, as_of: date, oldest_days: int = 365
+    path: Path, races: pd.DataFrame, polls: pd.DataFrame, as_of: date, oldest_days: int
 ) -> tuple[pd.DataFrame, list[str]]:
     """The polls in a file that are new, and a note for each row that is left out.
 
