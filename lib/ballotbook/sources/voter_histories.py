@@ -8,7 +8,7 @@ from ballotbook.calendar import election_day
 from ballotbook.sources.download import fetch
 
 # Neither source has a codebook. These dates are inferred, and only the season of a primary matters.
-STATE_FILE_DATE, TOWN_FILE_DATE = date(2014, 3, 4), date(2022, 1, 1)
+STATE_FILE_DATE = date(2014, 3, 4)
 STATE_ELECTIONS = {
     **{f"VG_{year % 100:02}": election_day(year) for year in range(2004, 2013, 2)},
     **{f"VPR_{year % 100:02}": date(year, 9, 10) for year in (2008, 2010, 2012)},
