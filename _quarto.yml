@@ -54,6 +54,8 @@ number-depth: 1
 
 execute:
   warning: false
+  # The PDF runs each chapter just after the site has, and so finds its imports done.
+  daemon: 8
 
 format:
   html:

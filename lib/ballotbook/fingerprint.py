@@ -41,6 +41,7 @@ def _imports(module: str) -> frozenset[str]:
     return frozenset(n for n in names if n.startswith("ballotbook.") and module_path(n).exists())
 
 
+@cache
 def with_imports(*modules: str) -> tuple[str, ...]:
     """These modules and every module of ours that they import, directly or not."""
     found: set[str] = set()

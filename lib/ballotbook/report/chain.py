@@ -9,9 +9,9 @@ from ballotbook.report import theme
 
 # Each box: its row, its left and right edges from 0 to 1, and what it does.
 BOXES = {
-    "National turnout": (0, 0, 0.47, "The last presidential turnout, less a midterm drop"),
+    "National turnout": (0, 0, 0.47, "The last presidential year, less a drop"),
     "National vote": (0, 0.53, 1, "What midterms have done to the president’s party"),
-    "County turnout": (1, 0, 0.47, "Each county’s history, and the races on its ballot"),
+    "County turnout": (1, 0, 0.47, "Each county’s history, and close races"),
     "Fundamentals": (2, 0, 0.7, "Each race from its lean, weighted by turnout, and its candidates"),
     "Poll model": (2, 0.75, 1, "How past polls missed"),
     "Poll update": (
@@ -36,7 +36,7 @@ GAP = 20
 
 
 def diagram(width: int) -> alt.LayerChart:
-    inner, height = width - 6, 52 if width >= theme.WIDE else 66
+    inner, height = width - 6, 52 if width >= theme.WIDE else 74
     boxes = pd.DataFrame(
         {
             "name": name,

@@ -150,7 +150,9 @@ def _graded(
     return alt.Color(
         "value:Q",
         scale=alt.Scale(type="threshold", domain=breaks, range=[palette[i] for i in picks]),
-        legend=alt.Legend(title=legend, format=form, gradientLength=300, gradientThickness=10),
+        legend=alt.Legend(
+            title=legend, format=form, gradientLength=320, gradientThickness=10, labelFontSize=11
+        ),
     )
 
 

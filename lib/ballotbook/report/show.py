@@ -67,12 +67,16 @@ def _image(path: Path, kind: str, alt: str) -> str:
 def table(
     frame: pd.DataFrame, title: str, formats: tables.Formats | None = None, note: str = ""
 ) -> None:
+    markdown(_table(frame, title, formats, note))
+
+
+def _table(frame: pd.DataFrame, title: str, formats: tables.Formats | None, note: str) -> str:
     parts = [
         f"::: table-title\n{tables.escape(title)}\n:::",
         f'::: {{.table-scroll tabindex="0"}}\n{tables.markdown(frame, formats)}\n:::',
         f"::: note\n{tables.escape(note)}\n:::" if note else "",
     ]
-    markdown("\n\n".join([":::: data-table", *parts, "::::"]))
+    return "\n\n".join([":::: data-table", *parts, "::::"])
 
 
 def source(target: Callable[..., Any] | str) -> None:
@@ -107,4 +111,6 @@ def diagnostics(fits: pd.DataFrame) -> None:
 def headlines(numbers: Mapping[str, object]) -> None:
     """The chapter's key figures, which the tests compare with those in tests/book/headlines/."""
     frame = pd.DataFrame({"Figure": list(numbers), "Value": [str(n) for n in numbers.values()]})
-    table(frame, "This chapter in numbers")
+    shown = _table(frame, "This chapter in numbers", None, "")
+    # In print they would often take a page to themselves.
+    markdown(f'::::: {{.content-visible when-format="html"}}\n{shown}\n:::::')

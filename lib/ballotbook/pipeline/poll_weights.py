@@ -1,29 +1,14 @@
-"""The 2026 forecast under other treatments of its polls."""
+"""How the weight on polls grows as the election nears."""
 
-from dataclasses import replace
 
 import pandas as pd
 
 from ballotbook.calendar import CYCLE, election_day
 from ballotbook.forecast.cycle import Cycle
-from ballotbook.forecast.simulate import simulate
 from ballotbook.forecast.update import METHODS
-from ballotbook.models.design import Design
 from ballotbook.models.poll_cells import read_polls
-from ballotbook.pipeline.forecast import SEED, SIMS, shared_turnout
 
 DAYS_TO_GO = (200, 160, 130, 100, 69, 45, 30, 15, 7, 1)
-
-
-def chambers_under(cycle: Cycle, designs: dict[str, Design]) -> pd.DataFrame:
-    """Each design's chamber odds and national vote. They may differ in polls and errors only."""
-    turnout = shared_turnout(cycle, SIMS)
-    tables = []
-    for name, design in designs.items():
-        forecast = simulate(replace(cycle, design=design), turnout, SIMS, SEED)
-        vote = forecast.national["house_vote"].mean()
-        tables.append(forecast.chambers.assign(design=name, house_vote=vote))
-    return pd.concat(tables, ignore_index=True)
 
 
 def weights_by_day(cycle: Cycle, race: str) -> pd.DataFrame:
