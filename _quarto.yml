@@ -12,8 +12,8 @@ book:
   output-file: ballot-book
   favicon: site/favicon.svg
   page-navigation: true
-  search:
-    type: overlay
+  # Races and counties have searches of their own, and this one would take their ?q= addresses.
+  search: false
   chapters:
     - index.qmd
     - part: Explore

@@ -3,6 +3,7 @@
 import { siteData } from "./dom.js";
 
 export async function draw(container, spec, datasets = {}, signals = {}) {
+  container.setAttribute("aria-hidden", "true"); // Its parent describes the whole chart.
   await import(siteData("vega.js"));
   const params = spec.params?.map((param) => ({
     ...param,

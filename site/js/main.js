@@ -3,6 +3,10 @@
 import { enliven } from "./figures.js";
 
 document.querySelectorAll(".chart img").forEach(enliven);
+// Wide equations and code scroll, so the keyboard must be able to reach them.
+for (const wide of document.querySelectorAll("math[display=block], div.sourceCode")) {
+  wide.tabIndex = 0;
+}
 
 const tools = { ".explorer": "./explorer.js", ".what-if": "./what-if.js" };
 for (const [selector, module] of Object.entries(tools)) {

@@ -58,7 +58,9 @@ def page(browser, site):
             faults.append(route.request.url)
             route.abort()
 
-    with browser.new_context(base_url=site, viewport={"width": 1100, "height": 900}) as context:
+    with browser.new_context(
+        base_url=site, viewport={"width": 1100, "height": 900}, reduced_motion="reduce"
+    ) as context:
         context.route("**/*", stay_on_the_site)
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))

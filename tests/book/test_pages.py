@@ -42,11 +42,12 @@ def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, 
 
 
 def test_the_front_page_is_light(page):
-    sizes = []
-    page.on("requestfinished", lambda request: sizes.append(request.sizes()["responseBodySize"]))
+    """Uncompressed. A file counts once, since a reader's browser has a cache and this one none."""
+    sizes = {}
+    page.on("requestfinished", lambda r: sizes.update({r.url: r.sizes()["responseBodySize"]}))
     page.set_viewport_size({"width": 1100, "height": 12_000})  # so that every figure loads
     page.goto("index.html", wait_until="networkidle")
-    assert 100_000 < sum(sizes) <= 1_500_000
+    assert 100_000 < sum(sizes.values()) <= 1_500_000
 
 
 def test_text_figures_and_races_show_from_a_file_without_javascript(browser, book):

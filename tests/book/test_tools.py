@@ -29,7 +29,7 @@ def test_search_from_the_front_page_by_keyboard(page, query, name):
 def test_the_list_sorts(page):
     page.goto("chapters/races.html")
     expect(page.locator(".explorer [role=status]")).to_contain_text("of 506")
-    page.get_by_role("button", name="Race", exact=True).click()
+    page.locator(".results th button").first.click()
     expect(page.locator(".results tbody a").first).to_have_text("Alabama governor")
 
 
@@ -77,7 +77,7 @@ def test_a_what_if_gives_pythons_odds_on_the_same_draws(page):
 
     page.goto("chapters/what-if.html?2026-senate-TX=R")
     page.locator('[id="2026-senate-OH-special-D"]').click()
-    page.get_by_label("Turnout").select_option("high")
+    page.locator("select[name=turnout]").select_option("high")
     for _ in ("as chosen", "from the address alone"):
         expect(page.locator(".what-if [role=status]")).to_contain_text(f"{len(kept):,} of 5,000")
         for row in chambers.itertuples():
