@@ -40,10 +40,10 @@ setup: $(READY)
 $(READY): requirements.lock pyproject.toml
 ifneq ($(CONDA),)
 	test -x .venv/bin/quarto || $(CONDA) create -y -q -p "$(VENV)" -c conda-forge --override-channels python=3.13 quarto=1.9 uv
-	.venv/bin/uv pip install -q --python .venv/bin/python -r requirements.lock -e .
+	.venv/bin/uv pip install -q --compile-bytecode --python .venv/bin/python -r requirements.lock -e .
 else
 	@command -v uv >/dev/null || { echo "Install micromamba, mamba, conda or uv first." >&2; exit 1; }
 	uv venv -q --allow-existing --python 3.13 .venv
-	uv pip install -q --python .venv/bin/python -r requirements.lock -e . "quarto-cli==1.9.*"
+	uv pip install -q --compile-bytecode --python .venv/bin/python -r requirements.lock -e . "quarto-cli==1.9.*"
 endif
 	touch $@

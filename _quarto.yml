@@ -54,8 +54,6 @@ number-depth: 1
 
 execute:
   warning: false
-  # The PDF runs each chapter just after the site has, and so finds its imports done.
-  daemon: 8
 
 format:
   html:

@@ -25,8 +25,8 @@ def release(clean_tree, tmp_path_factory):
 
 
 def test_no_committed_release_has_changed():
-    for folder in releases.RELEASES.glob("v*"):
-        assert releases.altered_files(folder) == []
+    altered = {f.name: releases.altered_files(f) for f in releases.RELEASES.glob("v*")}
+    assert "v1" in altered and not any(altered.values())
 
 
 def test_a_release_holds_both_days_the_backtests_and_a_manifest(release):
