@@ -167,3 +167,8 @@ def test_race_ids_ignore_case_and_padding():
     typed = ["2026-HOUSE-ak-al", "2026 house AK 1", "2026-Senate-OH-Special", "2026-house-CA-1"]
     table = UserTable("file.csv", pd.DataFrame({"race_id": typed}))
     assert race_ids(table, known).fillna("").tolist() == [known[0], known[0], known[2], ""]
+
+
+def test_utf_8_is_never_taken_for_windows_text(tmp_path):
+    (tmp_path / "polls.csv").write_text("race_id,pollster\ngeneric," + "茎脚钞悼" * 4, "utf-8")
+    assert read_table(tmp_path / "polls.csv", "race_id").text("pollster").item() == "茎脚钞悼" * 4

@@ -73,7 +73,8 @@ def quick_fits(variants: Iterable[pm.Model], keep: Sequence[str]) -> Iterator[pd
 def diagnose(trace: xr.DataTree, names: Sequence[str]) -> pd.DataFrame:
     """The worst R-hat and bulk effective sample size of any number in the named variables."""
     posterior = trace["posterior"].to_dataset()[list(names)]
-    rhat = {name: float(value.max()) for name, value in az.rhat(posterior).items()}
+    with np.errstate(invalid="ignore"):  # a term that is switched off never varies
+        rhat = {name: float(value.max()) for name, value in az.rhat(posterior).items()}
     ess = {name: float(value.min()) for name, value in az.ess(posterior).items()}
     row = {
         "parameters": sum(value[0, 0].size for value in posterior.values()),

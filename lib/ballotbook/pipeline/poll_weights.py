@@ -1,6 +1,5 @@
 """How the weight on polls grows as the election nears."""
 
-
 import pandas as pd
 
 from ballotbook.calendar import CYCLE, election_day

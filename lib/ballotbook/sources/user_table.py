@@ -14,6 +14,8 @@ import pandas as pd
 
 from ballotbook.errors import BallotBookError
 
+# In order of preference, since nearly any bytes can pass for the last.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_MEGABYTES = 5
 MAX_ROWS = 5_000
 MAX_UNPACKED_MEGABYTES = 50
@@ -133,11 +135,10 @@ def _trim(cell: str) -> str:
 
 def _splittings(path: Path) -> Iterator[Rows]:
     """The text split by each separator in turn: only the right one gives a header."""
-    text = charset_normalizer.from_path(
-        path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    readings = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1)
+    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="")
     for separator in SEPARATORS:
-        lines = io.StringIO(str(text or ""), newline="")
+        lines = io.StringIO(str(text), newline="")
         yield enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), start=1)
 
 
