@@ -49,7 +49,11 @@ def switched_off(design: Design, stage: str) -> str:
     """The candidates of one stage that the starting model held, and this design does not."""
     names = design.within(stage).flipped
     labels = [c.label for name, c in CANDIDATES.items() if name in names and not c.trial]
-    return "; ".join(label[0].lower() + label[1:] for label in labels) or "nothing"
+    return "; ".join(map(mid_sentence, labels)) or "nothing"
+
+
+def mid_sentence(label: str) -> str:
+    return label if label.startswith("House") else label[0].lower() + label[1:]
 
 
 def by_cycle(summaries: Mapping[str, pd.DataFrame], term: str) -> pd.DataFrame:

@@ -16,9 +16,9 @@ def present(card: Scorecard, year: int) -> None:
     _shares(card.by_race.dropna(subset="error"), year)
     show.chart(
         calibration.chart(card.calibration),
-        title=f"Honest chances lie near the diagonal: {year}'s races, by the chance given",
+        title=f"Honest chances lie near the diagonal: {year}’s races, by the chance given",
         alt="How often the Democratic side won, against the chance it was given, in ten bands.",
-        note="Larger points hold more races. One election's races miss together, so the middle "
+        note="Larger points hold more races. One election’s races miss together, so the middle "
         "bands can all fall on one side of the line by luck.",
     )
     _misses(card.misses, year)
@@ -88,9 +88,9 @@ def _shares(races: pd.DataFrame, year: int) -> None:
     zero = alt.Chart(pd.DataFrame({"error": [0]})).mark_rule(color=theme.MUTED).encode(y="error:Q")
     show.chart(
         zero + points,
-        title=f"{words.percent(races['coverage80'].mean())} of {year}'s results fell inside "
+        title=f"{words.percent(races['coverage80'].mean())} of {year}’s results fell inside "
         "their 80% intervals",
-        alt=f"Each race's error by its forecast share. The mean is {_signed(national)} points.",
+        alt=f"Each race’s error by its forecast share. The mean is {_signed(national)} points.",
         note="Above the line, the Democratic side did better than forecast.",
     )
 
@@ -121,7 +121,7 @@ def _misses(misses: pd.DataFrame, year: int) -> None:
             table,
             title,
             {"Chance in 100": words.out_of_100, **dict.fromkeys(parts.values(), _signed)},
-            note="The chance is the one that the winner's side was given. Errors are in points of "
+            note="The chance is the one that the winner’s side was given. Errors are in points of "
             "two-party share; plus means that the Democratic side beat the forecast.",
         )
         if number:

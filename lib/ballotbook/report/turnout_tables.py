@@ -152,7 +152,7 @@ def ledger(verdicts: pd.DataFrame, early: pd.DataFrame) -> pd.DataFrame:
     for name, score in {"Error": "error", "CRPS": "crps"}.items():
         for side in ("with", "without"):
             table[f"{name} {side}"] = verdicts[f"{score}_{side}"].map(lambda s: error(s, 3))
-    said = {True: "Kept", False: "Out"}
+    said = {True: "Keep", False: "Drop"}
     return table.assign(
         **{"Verdict": verdicts["kept"].map(said), "To 2016": early["kept"].map(said)}
     )
