@@ -8,8 +8,9 @@ PORT := 8000
 
 .PHONY: book test lint reproduce preview headlines setup
 
+# Each chapter runs for the site and then for the PDF. A kernel kept between the two imports once.
 book: $(READY)
-	$(RUN) quarto render
+	$(RUN) quarto render --execute-daemon 20
 
 # The browser tests and nbval read the rendered book.
 test: lint book

@@ -2,9 +2,10 @@ project:
   type: book
   output-dir: _book
   execute-dir: project
+  # Without the leading slash, Quarto looks for these in every folder, .venv too.
   resources:
-    - site/js/*.js
-    - site/fonts/LICENSE
+    - /site/js/*.js
+    - /site/fonts/LICENSE
 
 book:
   title: Ballot Book

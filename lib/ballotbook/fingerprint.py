@@ -28,6 +28,7 @@ def hash_tables(tables: Mapping[str, pd.DataFrame]) -> str:
     )  # fmt: skip
 
 
+@cache
 def module_path(module: str) -> Path:
     return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
 

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -52,11 +52,13 @@ class Artifact:
 
     def is_current(self) -> bool:
         """Answered without the sources."""
-        stored = self.stored_key()
-        return (
-            stored.get("recipe") == self._recipe()
-            and stored.get("readers") == self._readers()
-            and all(need.is_current() for need in self.needs)
+        # Most of a lineage shares its readers. They are hashed anew for each answer, since a
+        # notebook's kernel can outlive an edit.
+        hashed = cache(hash_readers)
+        return all(
+            (stored := artifact.stored_key()).get("recipe") == artifact._recipe()
+            and stored.get("readers") == artifact._readers(hashed)
+            for artifact in self._lineage().values()
         )
 
     def refresh(self) -> None:
@@ -65,7 +67,8 @@ class Artifact:
         for need in self.needs:
             need.refresh()
         inputs = self.inputs()
-        key = {"recipe": self._recipe(), "inputs": hash_tables(inputs), "readers": self._readers()}
+        readers = self._readers(hash_readers)
+        key = {"recipe": self._recipe(), "inputs": hash_tables(inputs), "readers": readers}
         stored = self.stored_key()
         if all(stored.get(part) == key[part] for part in ("recipe", "inputs")):
             _write_key(self.folder, key)
@@ -73,15 +76,22 @@ class Artifact:
             log.info("Building %s", self.name)
             self._write(self.build(inputs), key)
 
+    def _lineage(self) -> dict[str, "Artifact"]:
+        """This artifact and all that it needs, each once."""
+        found = {self.name: self}
+        for need in self.needs:
+            found |= need._lineage()
+        return found
+
     def _recipe(self) -> str:
         upstream = (
             need.stored_key().get(part, "") for need in self.needs for part in ("recipe", "inputs")
         )
         return digest(hash_modules(self.code), repr(self.settings), *upstream)
 
-    def _readers(self) -> str:
+    def _readers(self, hashed: Callable[[str], str]) -> str:
         function = self.inputs.func if isinstance(self.inputs, partial) else self.inputs
-        readers = hash_readers(function.__module__)
+        readers = hashed(function.__module__)
         return digest(readers, hash_files(self.watches)) if self.watches else readers
 
     def _write(self, tables: Tables, key: dict[str, str]) -> None:
