@@ -68,7 +68,7 @@ export async function start(panel) {
         element("b", {}, call ? (call === party ? "Wins" : "Loses") : chance || "–"),
       );
     });
-    const lead = element("small", {}, odds && `Expected lead ${margin(odds.share, race.sides)}`);
+    const lead = element("small", {}, odds && `Expected: ${margin(odds.share, race.sides)}`);
     const name = element("a", { href: `races.html#${race.id}` }, race.name);
     return element("li", {}, element("div", {}, name, lead), ...buttons);
   }

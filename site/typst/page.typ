@@ -18,7 +18,7 @@
 #let standfirst(body) = text(size: 13pt, body)
 #let dense(body) = {
   show table: set text(size: 6.8pt)
-  set table(inset: (x: 3pt, y: 3pt))
+  set table(inset: (x: 4pt, y: 3pt))
   body
 }
 #let odds(band, body) = {
@@ -26,15 +26,17 @@
   box(fill: rgb(fill), inset: (x: 3pt), outset: (y: 2pt), radius: 1.5pt, text(fill: colour, body))
 }
 
-#let chart(path, title, alt, small-print, width) = block(breakable: false, above: 16pt, below: 16pt, {
+// Quarto wraps each output in a block of its own, which swallows outer spacing but not an inset.
+#let chart(path, title, alt, small-print, width) = block(breakable: false, inset: (y: 4pt), {
   table-title(title)
-  block(width: width, spacing: 0pt, image(path, alt: alt, width: 100%))
+  // At full width, a chart's labels would be larger than a table's, and two maps would not share a page.
+  block(width: 85% * width, spacing: 0pt, image(path, alt: alt, width: 100%))
   if small-print != "" { note(small-print) }
 })
 
 // A short table stays on one page.
-#let data-table(body) = block(above: 16pt, below: 16pt, layout(room => {
-  block(breakable: measure(body, width: room.width).height > 260pt, body)
+#let data-table(body) = block(inset: (y: 4pt), layout(room => {
+  block(breakable: measure(body, width: room.width).height > 200pt, body)
 }))
 
 #let source-title(name, path) = block(sticky: true, above: 12pt, below: 4pt,
@@ -61,7 +63,7 @@
 
 #let headline(words) = block(below: 14pt, par(leading: 0.4em, text(font: sans, size: 19pt, weight: "bold", words)))
 
-#let cards(contents) = block(above: 14pt, below: 8pt, grid(columns: (1fr,) * 4, gutter: 13pt, ..contents.map(card => {
+#let cards(contents) = block(above: 14pt, inset: (bottom: 6pt), grid(columns: (1fr,) * 4, gutter: 13pt, ..contents.map(card => {
   let (dem, rep) = (rgb(bands.safe-d.first()), rgb(bands.safe-r.first()))
   let colour = (democrats: dem, republicans: rep, turnout: accent).at(card.kind)
   let marks = (

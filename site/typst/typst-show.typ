@@ -12,7 +12,7 @@
 )
 
 #set table(
-  inset: (x: 5pt, y: 4pt),
+  inset: (x: 7pt, y: 4pt),
   stroke: (_, row) => (bottom: if row == 0 { 0.7pt + ink } else { 0.4pt + faint }),
 )
 #set table.hline(stroke: 0.7pt + ink)
@@ -47,7 +47,7 @@
     circle(radius: 14pt, fill: rgb(bands.safe-d.first())), square(size: 28pt, fill: rgb(bands.safe-r.first())))
   v(0.5in)
   block(below: 20pt, text(size: 46pt, weight: "bold")[$title$])
-  text(font: "Source Serif 4", size: 18pt)[$subtitle$]
+  text(font: "Source Serif 4", size: 16pt)[$subtitle$]
   v(1fr)
   line(length: 100%, stroke: 0.7pt + ink)
   text(weight: "bold", edition)

@@ -26,6 +26,7 @@ def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, 
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     expect(page.locator(".masthead")).to_contain_text(VERSION)
     assert "?@" not in page.inner_text("main"), "a cross-reference is unresolved"
+    assert page.locator("main details > summary:only-child").count() == 0, "a fold holds nothing"
 
     found = Axe().run(page).response["violations"]
     serious = [f for f in found if f["impact"] in ("serious", "critical")]
@@ -39,6 +40,15 @@ def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, 
         assert target.is_file(), link
         if address.fragment and not ENTRY.fullmatch(address.fragment):
             assert f'id="{unquote(address.fragment)}"' in target.read_text("utf-8"), link
+
+
+def test_equations_are_set_in_the_books_own_font(page):
+    """Few machines have a font for mathematics, and without one its bars and brackets go astray."""
+    page.goto("chapters/turnout.html", wait_until="networkidle")
+    loaded = page.evaluate(
+        "[...document.fonts].filter(f => f.status == 'loaded').map(f => f.family)"
+    )
+    assert any("STIX Two Math" in family for family in loaded)
 
 
 def test_the_front_page_is_light(page):

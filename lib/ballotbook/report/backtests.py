@@ -106,22 +106,25 @@ def seat_totals(seats: pd.DataFrame) -> Chart:
 
 
 def peer_table(comparisons: pd.DataFrame) -> pd.DataFrame:
-    def gap(row: pd.Series, score: str) -> str | None:
+    def compared(row: pd.Series, score: str, name: str) -> dict[str, str]:
         write = brier if score == "brier" else error
         if pd.isna(row[score]):
-            return None
+            return {}
         mean, low, high = (
             write(row[f"{score}_gap_{p}"], signed=True) for p in ("mean", "lo80", "hi80")
         )
-        return f"{write(row[score])} v {write(row[f'{score}_peer'])}: {mean} ({low} to {high})"
+        return {
+            name: f"{write(row[score])} v {write(row[f'{score}_peer'])}",
+            f"{name} gap": f"{mean} ({low} to {high})",
+        }
 
     return pd.DataFrame(
         {
             "Peer and races": ", ".join(
                 [row["peer"], *_which(row), words.counted(row["races"], "race")]
             ),
-            "Brier, ours v theirs": gap(row, "brier"),
-            "Error, ours v theirs": gap(row, "share_mae"),
+            **compared(row, "brier", "Brier"),
+            **compared(row, "share_mae", "Error"),
         }
         for _, row in comparisons.iterrows()
     )  # fmt: skip

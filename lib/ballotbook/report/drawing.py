@@ -80,6 +80,8 @@ def _fit_panels(spec: Spec, width: int) -> None:
         wrapper = spec if holder is spec else facets
         asked: int = wrapper.get("columns") or spec.get("columns", 3)
         across = wrapper["columns"] = min(asked, max((width - AXIS_ROOM) // LEAST_PANEL, 1))
+        if across < asked:  # A shared axis would be drawn under the last row's empty place too.
+            spec["resolve"] = spec.get("resolve", {}) | {"axis": {"x": "independent"}}
     elif "column" in facets:
         across = 2
     spec.get("spec", spec)["width"] = (width - AXIS_ROOM) // across - 20 * (across > 1)

@@ -25,8 +25,7 @@ def present(card: Scorecard, year: int) -> None:
     if len(card.turnout_scores):
         _turnout(card.turnout_scores, year)
     if len(card.left_out):
-        tally = card.left_out["reason"].str.capitalize().value_counts()
-        show.table(tally.rename_axis("Reason").reset_index(name="Races or places"), "Not scored")
+        _left_out(card.left_out)
 
 
 def _verdict(card: Scorecard, year: int) -> None:
@@ -115,17 +114,14 @@ def _misses(misses: pd.DataFrame, year: int) -> None:
                 "Chance in 100": chance,
             }
         ).join(rows[list(parts)].rename(columns=parts))
-        if number:
-            show.raw(f"<details><summary>{len(rows)} more misses, of the vote alone</summary>")
         show.table(
             table,
             title,
             {"Chance in 100": words.out_of_100, **dict.fromkeys(parts.values(), _signed)},
             note="The chance is the one that the winner’s side was given. Errors are in points of "
             "two-party share; plus means that the Democratic side beat the forecast.",
+            folded_under=f"{len(rows)} more misses, of the vote alone" if number else "",
         )
-        if number:
-            show.raw("</details>")
 
 
 def _turnout(scores: pd.DataFrame, year: int) -> None:
@@ -145,6 +141,20 @@ def _turnout(scores: pd.DataFrame, year: int) -> None:
         },
         note="In points of turnout among citizens of voting age.",
     )
+
+
+def _left_out(left_out: pd.DataFrame) -> None:
+    by_reason = left_out["id"].groupby(left_out["reason"].str.capitalize().rename("Reason"))
+    show.table(by_reason.size().reset_index(name="Races or places"), "Not scored")
+    is_race = left_out["id"].str.contains("-")
+    if is_race.any():
+        races = left_out[is_race]
+        names = races["id"].map(words.race_name).groupby(races["reason"].str.capitalize())
+        show.table(
+            names.agg(", ".join).rename_axis("Reason").reset_index(name="Races"),
+            "The races that were left out",
+            folded_under="Which races",
+        )
 
 
 def _size(share: float) -> str:

@@ -16,6 +16,9 @@ from ballotbook.fingerprint import module_path
 from ballotbook.report import drawing, tables, theme, words
 from ballotbook.report.edition import GENERATED
 
+# Labels of more characters than this are given room on a phone, even if their table then scrolls.
+LONG_LABEL = 22
+
 
 def markdown(text: str) -> None:
     display(Markdown(text))
@@ -65,15 +68,27 @@ def _image(path: Path, kind: str, alt: str) -> str:
 
 
 def table(
-    frame: pd.DataFrame, title: str, formats: tables.Formats | None = None, note: str = ""
+    frame: pd.DataFrame,
+    title: str,
+    formats: tables.Formats | None = None,
+    note: str = "",
+    folded_under: str = "",
 ) -> None:
-    markdown(_table(frame, title, formats, note))
+    shown = _table(frame, title, formats, note)
+    markdown(_folded(shown, html.escape(folded_under)) if folded_under else shown)
+
+
+def _folded(content: str, summary: str, pdf_title: str = "") -> str:
+    """One piece of Markdown, since Quarto closes any tag that an output leaves open."""
+    opening = _raw_blocks(f"<details><summary>{summary}</summary>", pdf_title)
+    return f"{opening}\n\n{content}\n\n{_raw_blocks('</details>')}"
 
 
 def _table(frame: pd.DataFrame, title: str, formats: tables.Formats | None, note: str) -> str:
+    roomy = " .long-labels" * any(len(str(label)) > LONG_LABEL for label in frame.iloc[:, 0])
     parts = [
         f"::: table-title\n{tables.escape(title)}\n:::",
-        f'::: {{.table-scroll tabindex="0"}}\n{tables.markdown(frame, formats)}\n:::',
+        f'::: {{.table-scroll{roomy} tabindex="0"}}\n{tables.markdown(frame, formats)}\n:::',
         f"::: note\n{tables.escape(note)}\n:::" if note else "",
     ]
     return "\n\n".join([":::: data-table", *parts, "::::"])
@@ -92,12 +107,9 @@ def source(target: Callable[..., Any] | str) -> None:
     first = min(line.lineno for line in [node, *node.decorator_list])
     code = "\n".join(text.splitlines()[first - 1 : node.end_lineno])
     path = f"lib/{module.replace('.', '/')}.py"
-    opening = _raw_blocks(
-        f'<details class="source"><summary>The code that runs: <code>{name}</code> in '
-        f"<code>{path}</code></summary>",
-        f"#source-title({typst_text(name)}, {typst_text(path)})",
-    )
-    markdown(f"{opening}\n\n````python\n{code}\n````\n\n{_raw_blocks('</details>')}")
+    summary = f"The code that runs: <code>{name}</code> in <code>{path}</code>"
+    pdf_title = f"#source-title({typst_text(name)}, {typst_text(path)})"
+    markdown(_folded(f"````python\n{code}\n````", summary, pdf_title))
 
 
 def diagnostics(fits: pd.DataFrame) -> None:

@@ -12,6 +12,9 @@ from ballotbook.report import odds, words
 type Formats = Mapping[str, str | Callable[[Any], str]]
 
 MISSING = "–"
+NUMBER = r"(?:(?:over |under |[DRI]\+|[-−+])?[\d.,]+%?|Even)"
+# Odds, a range, a pair or an estimate with its interval reads as one figure, and stays on one line.
+FIGURE = re.compile(rf"{NUMBER}( in 100| (to|v|of) {NUMBER}| \({NUMBER} to {NUMBER}\))?|{MISSING}")
 
 
 class Markup(UserString):
@@ -27,7 +30,7 @@ def escape(text: object) -> str:
 
 def markdown(frame: pd.DataFrame, formats: Formats | None = None) -> str:
     columns = [_cells(frame[name], (formats or {}).get(name)) for name in frame]
-    rule = ["--:" if _is_figures(cells) else ":--" for cells in columns]
+    rule = ["--:" if all(map(FIGURE.fullmatch, cells)) else ":--" for cells in columns]
     rows = [map(escape, frame.columns), rule, *zip(*columns, strict=True)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
@@ -45,11 +48,6 @@ def _plain(value: object) -> object:
     if isinstance(value, float):
         return words.count(value) if abs(value) >= 1000 else f"{value:.3g}".replace("-", "−")
     return words.day(value) if isinstance(value, pd.Timestamp) else value
-
-
-def _is_figures(cells: list[str]) -> bool:
-    figure = re.compile(r"–|(over |under )?[-−+]?[\d.,]+%?( to [-−+]?[\d.,]+%?| in 100)?")
-    return all(figure.fullmatch(cell) for cell in cells)
 
 
 def race_link(race_id: str) -> Markup:
