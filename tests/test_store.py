@@ -83,3 +83,10 @@ def test_a_failed_build_keeps_the_old_tables_but_never_serves_them(world):
 def test_imports_are_followed_through_other_modules():
     assert "ballotbook.models.poll_cells" in with_imports("ballotbook.forecast.simulate")
     assert "ballotbook.store" not in with_imports("ballotbook.forecast.simulate")
+
+
+def test_sources_that_give_other_tables_are_noticed_under_an_unchanged_key(world):
+    artifact, state = world
+    assert artifact.inputs_match()
+    state["number"] = 5
+    assert artifact.is_current() and not artifact.inputs_match()

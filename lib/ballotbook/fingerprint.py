@@ -21,11 +21,18 @@ def hash_files(paths: Iterable[Path]) -> str:
 
 
 def hash_tables(tables: Mapping[str, pd.DataFrame]) -> str:
-    """Eight decimals, since the last bits of a float differ between processors."""
     return digest(
-        *(name + tables[name].to_csv(float_format="%.8f", lineterminator="\n")
-          for name in sorted(tables))
-    )  # fmt: skip
+        *(name + _coarse(tables[name]).to_csv(lineterminator="\n") for name in sorted(tables))
+    )
+
+
+def _coarse(table: pd.DataFrame) -> pd.DataFrame:
+    """The last bits of a float differ between processors, and reach further up a large one."""
+    floats = table.select_dtypes("floating").astype(float)
+    table = table.copy()
+    # Adding zero turns −0 into 0.
+    table[floats.columns] = floats.round(6).where(floats.abs() < 100, floats.round(2)) + 0.0
+    return table
 
 
 @cache

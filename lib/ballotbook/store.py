@@ -58,7 +58,7 @@ class Artifact:
         return all(
             (stored := artifact.stored_key()).get("recipe") == artifact._recipe()
             and stored.get("readers") == artifact._readers(hashed)
-            for artifact in self._lineage().values()
+            for artifact in self.lineage().values()
         )
 
     def refresh(self) -> None:
@@ -76,11 +76,15 @@ class Artifact:
             log.info("Building %s", self.name)
             self._write(self.build(inputs), key)
 
-    def _lineage(self) -> dict[str, "Artifact"]:
+    def inputs_match(self) -> bool:
+        """Whether the sources still give the tables that it was built from."""
+        return hash_tables(self.inputs()) == self.stored_key().get("inputs")
+
+    def lineage(self) -> dict[str, "Artifact"]:
         """This artifact and all that it needs, each once."""
         found = {self.name: self}
         for need in self.needs:
-            found |= need._lineage()
+            found |= need.lineage()
         return found
 
     def _recipe(self) -> str:

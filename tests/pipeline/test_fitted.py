@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from ballotbook.evaluate.ledger import chosen_design
-from ballotbook.fingerprint import hash_tables
 from ballotbook.models.sampling import converged
 from ballotbook.paths import fitted_folder
 from ballotbook.pipeline.ledger import variant_scores
@@ -35,9 +34,4 @@ def test_the_published_design_is_the_one_that_the_rule_picks():
 
 @pytest.mark.sources
 def test_the_sources_still_give_every_recorded_input():
-    differing = [
-        name
-        for name, artifact in BY_NAME.items()
-        if hash_tables(artifact.inputs()) != artifact.stored_key()["inputs"]
-    ]
-    assert differing == []
+    assert [name for name, artifact in BY_NAME.items() if not artifact.inputs_match()] == []

@@ -46,8 +46,12 @@ def reproduce(*, work: Path = Path("_reproduce"), studies: bool = False) -> None
     gaps = [agreement.fit_gap(name, fit, refitted[name]) for name, fit in committed.items()]
     worst, size, allowed = max(gaps, key=lambda gap: gap[1])
     gaps = [(f"{len(gaps)} fits, in posterior SDs (worst: {worst})", size, allowed)]
-    other_inputs = sum(a.stored_key() != key for a, key in zip(artifacts, new_keys, strict=True))
-    gaps.append((f"{len(artifacts)} artifacts: inputs that differ", other_inputs, 0))
+    # Some inputs are made with earlier fits, which differ a little between processors. So a key
+    # that differs is tried again on the committed fits, where only the sources could explain it.
+    suspects = [a for a, key in zip(artifacts, new_keys, strict=True) if a.stored_key() != key]
+    differing = [artifact.name for artifact in suspects if not artifact.inputs_match()]
+    title = " ".join([f"{len(artifacts)} artifacts: inputs that differ", *differing])
+    gaps.append((title, len(differing), 0))
     gaps.append(agreement.backtest_gap(old_backtest, new_backtest))
     agrees = _report(
         "What is committed", gaps + agreement.forecast_gaps(old_forecast, new_forecast)

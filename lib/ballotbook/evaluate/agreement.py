@@ -16,6 +16,8 @@ TOLERANCES = {
     ("states", "turnout"): 0.01,
 }
 POSTERIOR_SDS = 0.4  # a mean of 400 draws is good to 0.05 SDs
+# A value that one fit takes from another has no spread of its own, so this stands in for its SD.
+FIXED_VALUE_SCALE = 0.01
 BRIER = 0.002
 
 type Gap = tuple[str, float, float]  # what was compared, the largest gap, and the gap allowed
@@ -42,7 +44,7 @@ def fit_gap(name: str, first: dict[str, pd.DataFrame], second: dict[str, pd.Data
         )
         for fit in (first, second)
     )
-    scale = one["sd"].clip(lower=1e-9)
+    scale = one["sd"].where(one["sd"] > 1e-6, FIXED_VALUE_SCALE)
     return name, _largest(one["mean"] / scale, other["mean"] / scale), POSTERIOR_SDS
 
 
