@@ -29,7 +29,7 @@
 // Quarto wraps each output in a block of its own, which swallows outer spacing but not an inset.
 #let chart(path, title, alt, small-print, width) = block(breakable: false, inset: (y: 4pt), {
   table-title(title)
-  // At full width, a chart's labels would be larger than a table's, and two maps would not share a page.
+  // At full width, a chart's labels would be larger than a table's.
   block(width: 85% * width, spacing: 0pt, image(path, alt: alt, width: 100%))
   if small-print != "" { note(small-print) }
 })

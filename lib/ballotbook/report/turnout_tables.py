@@ -148,11 +148,9 @@ def _in_october(scores: pd.DataFrame) -> pd.DataFrame:
 
 def ledger(verdicts: pd.DataFrame, early: pd.DataFrame) -> pd.DataFrame:
     """`early` holds the verdicts from the cycles to 2016."""
-    table = verdicts[["label", "cycles"]].set_axis(["Candidate", "Cycles"], axis="columns")
+    said = {True: "Keep", False: "Drop"}
+    table = pd.DataFrame({"Candidate": verdicts["label"], "Verdict": verdicts["kept"].map(said)})
     for name, score in {"Error": "error", "CRPS": "crps"}.items():
         for side in ("with", "without"):
             table[f"{name} {side}"] = verdicts[f"{score}_{side}"].map(lambda s: error(s, 3))
-    said = {True: "Keep", False: "Drop"}
-    return table.assign(
-        **{"Verdict": verdicts["kept"].map(said), "To 2016": early["kept"].map(said)}
-    )
+    return table.assign(Cycles=verdicts["cycles"], **{"To 2016": early["kept"].map(said)})
