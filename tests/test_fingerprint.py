@@ -9,7 +9,7 @@ def hashed(*numbers):
     return hash_tables({"table": pd.DataFrame({"place": "a", "number": np.ravel(numbers)})})
 
 
-def test_another_processors_last_bits_leave_a_hash_unchanged():
+def test_last_bits_leave_a_hash_unchanged_away_from_a_rounding_tie():
     numbers = np.random.default_rng(1).lognormal(5, 4, 20_000)
     assert hashed(numbers) == hashed(np.nextafter(numbers, 0))
     assert hashed(1e-17) == hashed(-1e-17)
