@@ -14,6 +14,9 @@ FORECASTS = [
 ]  # fmt: skip
 PARTS = ["national_part", "state_part", "race_part"]
 TURNOUT = ["turnout", "turnout_lo80", "turnout_hi80"]
+UNKNOWN_RACE = "not a race in the forecast"
+UNKNOWN_PLACE = "not a county or state in the forecast"
+UNCOUNTED_PLACE = "no count of ballots"
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def compare_races(races: pd.DataFrame, results: pd.DataFrame) -> tuple[pd.DataFr
     one_party = table["dem_share"].isna()
     reason = pd.Series("", index=table.index).case_when(
         [
-            (table["found"] == "right_only", "not a race in the forecast"),
+            (table["found"] == "right_only", UNKNOWN_RACE),
             (table["found"] == "left_only", "not in the results"),
             (table["winner_party"] == "", "uncalled"),
             (one_party & (table["dem_won"] == table["dem_win_prob"]), "one-party seat"),
@@ -152,8 +155,8 @@ def compare_turnout(
     table = table[(table["found"] != "left_only") | table["level"].isin(levels_given)]
     reason = pd.Series("", index=table.index).case_when(
         [
-            (table["found"] == "right_only", "not a county or state in the forecast"),
-            (table["ballots"].isna(), "no count of ballots"),
+            (table["found"] == "right_only", UNKNOWN_PLACE),
+            (table["ballots"].isna(), UNCOUNTED_PLACE),
         ]
     )
     scored = table[reason == ""].astype({"provisional": bool})

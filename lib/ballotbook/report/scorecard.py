@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.evaluate.scorecard import Scorecard
+from ballotbook.evaluate.scorecard import UNCOUNTED_PLACE, UNKNOWN_PLACE, UNKNOWN_RACE, Scorecard
 from ballotbook.report import calibration, show, theme, words
 
 OFFICES = {**words.OFFICE_NAMES, "all": "All"}
@@ -146,10 +146,11 @@ def _turnout(scores: pd.DataFrame, year: int) -> None:
 def _left_out(left_out: pd.DataFrame) -> None:
     by_reason = left_out["id"].groupby(left_out["reason"].str.capitalize().rename("Reason"))
     show.table(by_reason.size().reset_index(name="Races or places"), "Not scored")
-    is_race = left_out["id"].str.contains("-")
-    if is_race.any():
-        races = left_out[is_race]
-        names = races["id"].map(words.race_name).groupby(races["reason"].str.capitalize())
+    races = left_out[~left_out["reason"].isin([UNKNOWN_PLACE, UNCOUNTED_PLACE])]
+    if len(races):
+        # An unknown id is whatever the user typed, so it has no name.
+        named = races.loc[races["reason"] != UNKNOWN_RACE, "id"].map(words.race_name)
+        names = named.combine_first(races["id"]).groupby(races["reason"].str.capitalize())
         show.table(
             names.agg(", ".join).rename_axis("Reason").reset_index(name="Races"),
             "The races that were left out",
