@@ -10,9 +10,8 @@ PYTEST = $(RUN) pytest -n 2 --dist loadfile -v
 
 .PHONY: book test test-package lint reproduce preview notebook headlines setup
 
-# Each chapter runs for the site and then for the PDF. A kernel kept between the two imports once.
 book: $(READY)
-	$(RUN) quarto render --execute-daemon 20
+	$(RUN) python site/build.py $(AS_OF)
 
 # The package is tested while the book renders, since the browser tests and nbval must wait for it.
 test: lint

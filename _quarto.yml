@@ -52,6 +52,8 @@ book:
 bibliography: references.bib
 filters:
   - site/filter.lua
+  - at: post-finalize
+    path: site/tables.lua
 lang: en-GB
 tbl-colwidths: false
 number-depth: 1

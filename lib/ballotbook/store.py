@@ -78,11 +78,12 @@ class Artifact:
 
     def is_current(self) -> bool:
         """Answered without the sources."""
-        return all(
-            artifact._is_built(key := artifact.stored_key())
-            and key.get("readers") == hash_code(artifact.inputs)
-            and key["readers_read"] == reads.states(key["readers_read"])
-            for artifact in self.lineage().values()
+        keys = [(artifact, artifact.stored_key()) for artifact in self.lineage().values()]
+        # They read much the same files, so each is hashed once.
+        read = {state for _, key in keys for state in key.get("readers_read", {}).items()}
+        return read == reads.states(dict(read)).items() and all(
+            artifact._is_built(key) and key.get("readers") == hash_code(artifact.inputs)
+            for artifact, key in keys
         )
 
     def refresh(self) -> None:

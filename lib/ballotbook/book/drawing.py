@@ -42,7 +42,7 @@ def specify(chart: Chart | Drawing, width: int) -> Spec:
 
 
 def save(spec: Spec, folder: Path) -> Path:
-    """The PDF asks for the same charts as the site did, and finds them drawn."""
+    """A chart that has not changed since the last rendering is not drawn again."""
     text = json.dumps(spec, sort_keys=True)
     path = folder / f"{digest(text, hash_code(save))}.svg"
     if not path.exists():

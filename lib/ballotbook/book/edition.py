@@ -24,7 +24,7 @@ def day(cycle: int, asked: date | str = "") -> date:
 
 
 def forecast(as_of: date) -> Forecast:
-    """Each chapter has a kernel of its own, so the first to ask stores the answer for the rest."""
+    """Chapters run in several processes, so the first to ask stores the answer for the rest."""
     needs = forecast_artifacts(cycle_of(as_of))
     stored = Artifact(
         f"edition-{as_of}", build=partial(_forecast, as_of), needs=needs, committed=False

@@ -94,9 +94,10 @@ def _folded(content: str, summary: str) -> str:
 
 def _table(frame: pd.DataFrame, title: str, formats: tables.Formats | None, note: str) -> str:
     roomy = " .long-labels" * any(len(str(label)) > LONG_LABEL for label in frame.iloc[:, 0])
+    cells = f"```{{=table}}\n{tables.markdown(frame, formats)}\n```"  # for site/tables.lua
     parts = [
         f"::: table-title\n{tables.escape(title)}\n:::",
-        f'::: {{.table-scroll{roomy} tabindex="0"}}\n{tables.markdown(frame, formats)}\n:::',
+        f'::: {{.table-scroll{roomy} tabindex="0"}}\n{cells}\n:::',
         f"::: note\n{tables.escape(note)}\n:::" if note else "",
     ]
     return "\n\n".join([":::: data-table", *parts, "::::"])
