@@ -524,6 +524,55 @@ def test_a_ward_however_it_is_punctuated(read, voters):
     assert len(read(text(voters.assign(ward=wards))).districts) == 3
 
 
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["W1", "1", "Ward 01"], ["W-01", "WD 1", "w 1"], ["HD 1", "House District 1", "001"],
+        ["D1", "Dist. No. 1", "#1"], ["Ward One", "First Ward", "1 Ward"],
+    ],
+)  # fmt: skip
+def test_a_ward_however_it_is_labelled(read, voters, spellings):
+    wards = voters["ward"].mask(voters["ward"] == "01", np.resize(spellings, len(voters)))
+    sizes = districts(read(text(voters.assign(ward=wards)))).value_counts()
+    assert sorted(sizes) == sorted(voters["ward"].value_counts())
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["W1", "E1", "1"],
+        ["HD 1", "SD 1", "1"],
+        ["Elm Ward 1", "Eden Ward 1", "1"],
+        ["1", "1A", "B1"],
+    ],
+)
+def test_letters_that_tell_wards_apart_are_kept(read, voters, names):
+    wards = voters["ward"].map(dict(zip(["01", "02", "03"], names, strict=True)))
+    assert set(read(text(voters.assign(ward=wards))).districts) == set(names)
+
+
+@pytest.mark.parametrize("few", [2, 3, 6])
+def test_a_few_surnames_are_no_place(read, voters, few):
+    rare = ["Okafor", "Zyzzyva", "O'Dea", "Van Dam", "Ito", "Roe"][:few]
+    rare = np.random.default_rng(0).choice(rare, len(voters))
+    common = np.resize(["Smith", "JONES", "Lee", "Brown", "Okafor", "Kim"][:few], len(voters))
+    for table in voters.assign(ward=rare), voters.assign(ward=common).drop(columns="precinct"):
+        with pytest.raises(BallotBookError, match="identifies people"):
+            read(text(table))
+    assert set(read(text(voters.assign(precinct=rare))).places["precinct"]) == {""}
+
+
+def test_places_named_after_people_are_places(read, voters):
+    names = voters["ward"].map({"01": "Jackson", "02": "Lee", "03": "Smith"})
+    tables = {
+        "ward": voters.assign(ward=names),
+        "township": voters.assign(township=names).drop(columns="precinct"),
+        "county": voters.assign(county=names, precinct=voters["precinct"].astype(int) % 2),
+    }
+    for by, table in tables.items():
+        assert list(read(text(table), by=by).districts) == ["Jackson", "Lee", "Smith"]
+
+
 def test_precincts_numbered_like_years_are_places_and_addresses_are_not(read, voters):
     table = voters.assign(precinct=voters["precinct"].astype(int) + 2000)
     assert len(read(text(table), by="precinct").districts) == 6

@@ -25,19 +25,51 @@ PERSONAL = re.compile(
 # Precincts are named like addresses too, but they are larger than households.
 NUMBER_AND_NAME = r"(?i)\d+\w? .*[a-z]{3}.*"
 FEW_VALUES, LARGEST_HOUSEHOLD = 20, 15
+# Those who live together share a surname, which clumps it by up to this many times chance.
+HOUSEHOLD = 4
+COMMON_SURNAME = (
+    "(?i)smith|johnson|williams|brown|jones|garcia|miller|davis|rodriguez|martinez|hernandez|lopez"
+    "|gonzalez|wilson|anderson|thomas|taylor|moore|jackson|martin|lee|white|harris|nguyen|patel|kim"
+)
+# Areas that are often named after people.
+NAMED_AREAS = ["*county*", "*city*", "*town*", "*munic*", "*village*"]
+# What stands before a district's number, in short or in full: W1, HD 1, Council District 1.
+LABEL = re.compile(
+    "wd?|p|prec|[achls]?d|zone"
+    "|(state |city )?(assembly|congressional|council|house|legislative|senate)( district| ward)?"
+)
+SPELT_NUMBER = re.compile(
+    "(?:ward |district )?(?:(one|first)|(two|second)|(three|third)|(four|fourth)|(five|fifth)"
+    "|(six|sixth)|(seven|seventh)|(eight|eighth)|(nine|ninth)|(ten|tenth))(?: ward| district)?"
+)
 TWO_COUNTIES = (
     "its name is used in several counties, which may be several places: add a city column"
 )
 
 
 def place_key(name: str) -> str:
-    """The same for `Ward 01`, `1st Ward`, `1` and `1.0`, and empty for a blank or a mask."""
+    """The same for `Ward 01`, `First Ward`, `#1` and `1.0`, and empty for a blank or a mask."""
     key = " ".join(unicodedata.normalize("NFC", name).lower().split())
-    key = re.sub(r"^(ward|district|dist|precinct|pct)\W*(?=\d)|(?<=\d)[.,]0+$| county$", "", key)
+    if number := SPELT_NUMBER.fullmatch(key):
+        return str(number.lastindex)
+    key = re.sub(r"^((ward|district|dist|precinct|pct)[\W_]*|# ?)?(no\W*)?(?=\d)", "", key)
+    key = re.sub(r"(?<=\d)[.,]0+$| county$", "", key)
     if NO_PLACE.fullmatch(key):
         return ""
-    key = re.sub(r"(?<=\d)(st|nd|rd|th)( ward| district| precinct)?$|(?<=[a-z])[.'’]", "", key)
-    return re.sub(r"(?<![\d.])0+(?=\d)", "", re.sub(r"(?<=[a-z]) ?- ?(?=[a-z])", " ", key))
+    key = re.sub(r"(?<=\d)(st|nd|rd|th)?( ward| district| precinct)?$|(?<=[a-z])[.'’]", "", key)
+    key = re.sub(r"(?<=[a-z])[ #_-]+(?=\d)", "", re.sub(r"(?<=[a-z]) ?- ?(?=[a-z])", " ", key))
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", key)
+
+
+def _place_keys(names: pd.Series) -> pd.Series:
+    """In one column `W1` is `1`, unless another label, as in `E1`, shows that the letter counts."""
+    keys = names.map({name: place_key(name) for name in names.unique()})
+    prefixes = keys.str.extract(r"^(\D+)\d")[0].dropna().unique()
+    labels = [prefix for prefix in prefixes if LABEL.fullmatch(prefix)]
+    initials = {p.removeprefix("state ")[0] for p in prefixes if p in labels or len(p) <= 2}
+    if not labels or len(initials) > 1:
+        return keys
+    return keys.str.replace(rf"^(?:{'|'.join(map(re.escape, labels))})(\d)", r"\1", regex=True)
 
 
 def locate(
@@ -49,10 +81,11 @@ def locate(
     voters, by = table.pop("voters"), roles.get("district", "")
     table = table.apply(_one_spelling, voters=voters)
     table["city"] = table["city"].where(table["city"] != "", table["village"])
-    if _is_personal(table["precinct"], voters):
+    has_surnames = _has_surnames(table, "district", by, voters)
+    if _is_personal(table["precinct"], voters) or _has_surnames(table, "precinct", "", voters):
         table["precinct"] = ""
         notes.append(f"{roles['precinct']} looks personal, so it is not used for precincts.")
-    if _is_personal(table["district"], voters) or _is_scattered(table, voters):
+    if has_surnames or _is_personal(table["district"], voters) or _is_scattered(table, voters):
         raise BallotBookError(
             f"{by} identifies people or is no place, to judge by its values: give --by a district."
         )
@@ -77,7 +110,7 @@ def locate(
         notes.append(layout.cautions[caution])
 
     # With no city to go by, Ward 1 of two counties may be one ward or two.
-    unsure = (table["city"] == "") & table["district"].map(place_key).str.fullmatch(r"\w{1,2}")
+    unsure = (table["city"] == "") & _place_keys(table["district"]).str.fullmatch(r"\w{1,2}")
     counties = table["county"].where(unsure & (table["county"] != "")).groupby(district)
     is_unsure = (counties.transform("nunique") > 1) & bool(matching(layout.within_city, [by]))
     places = pd.DataFrame(
@@ -94,13 +127,14 @@ def locate(
 
 def _one_spelling(names: pd.Series, voters: pd.Series) -> pd.Series:
     """The fullest, so that leading zeros are kept, and then the commonest."""
-    best: dict[str, str] = {}
-    counts = voters.groupby(names.astype(str)).sum().to_dict()
+    best: dict[str, str] = {"": ""}
+    names = names.astype(str)
+    counts = voters.groupby(names).sum().to_dict()
+    keys = dict(zip(names, _place_keys(names), strict=True))
     tidied = {name: re.sub(r"(?<=\d)[.,]0+$", "", " ".join(name.split())) for name in counts}
     for name in sorted(counts, key=lambda name: (-len(tidied[name]), -counts[name], name)):
-        best.setdefault(place_key(name), tidied[name])
-    best[""] = ""
-    return names.astype(str).map({name: best[place_key(name)] for name in counts})
+        best.setdefault(keys[name], tidied[name])
+    return names.map(keys).map(best)
 
 
 def _shared(names: pd.Series, voters: pd.Series) -> pd.Series:
@@ -126,6 +160,26 @@ def _is_scattered(table: pd.DataFrame, voters: pd.Series) -> bool:
         sizes.groupby(level=side).max().sum() / voters.sum() for side in (0, 1)
     )
     return commonest_value < 0.1 and commonest_precinct < 0.75
+
+
+def _has_surnames(table: pd.DataFrame, column: str, heading: str, voters: pd.Series) -> bool:
+    """A few words, mixed as evenly as by chance, where districts and precincts would go together.
+
+    With nothing to set them against, they are judged by whether most are common surnames.
+    """
+    names, other = table[column], table["district" if column == "precinct" else "precinct"]
+    if names.str.contains(r"\d").any() or names[names != ""].nunique() < 2:
+        return False
+    # Counties and cities may each number their own precincts.
+    area = table["county"] + "/" + table["city"] + "/" + other
+    sizes = voters[(names != "") & (other != "")].groupby([names, area]).sum()
+    if other[other != ""].nunique() < 2:
+        common = voters[names.str.fullmatch(COMMON_SURNAME)].sum() / voters[names != ""].sum()
+        return common > 0.5 and not matching(NAMED_AREAS, [heading])
+    rows, columns = (sizes.groupby(level=side) for side in (0, 1))
+    overlap = (sizes**2 / rows.transform("sum") / columns.transform("sum")).sum()
+    chi_square, freedom = sizes.sum() * (overlap - 1), (rows.ngroups - 1) * (columns.ngroups - 1)
+    return freedom > 0 and chi_square < HOUSEHOLD * (freedom + 2)
 
 
 def _qualified(table: pd.DataFrame, column: str, heading: str, layout: Layout) -> pd.Series:
