@@ -93,6 +93,10 @@ REGIONS = "\n".join(f"091{region}0,CT,,{149_990 + region}" for region in range(1
         ("29095,MO,Jackson,125000", {}, "city's board"),
         ("36000,NY,,6000000\n,Missouri,Total,2000000", {"MO": None, "NY": None}, ""),
         (",MO,Boone County,64000", {"29019": None}, ""),
+        (",MO,St. Louis,400000\n,MO,St. Louis City,90000", {"29189": None, "29510": None}, ""),
+        (",MD,Baltimore,300000\n24510,MD,,150000", {"24005": None, "24510": None}, ""),
+        (",MD,Baltimore County,300000", {"24005": None}, ""),
+        ("29510,MO,St. Louis,90000", {"29510": None}, ""),
         ("46113,SD,Oglala Lakota,2700", {"46102": 0.325}, ""),
         ("46113,SD,,2700\n46102,SD,,2700", {"46102": 0.325}, "sum of"),
         (REGIONS, {"09000": 0.502}, ""),
@@ -111,6 +115,20 @@ def test_ballots_go_to_their_place_or_are_named(score, ballots, turnout, named):
     assert all(found[place] == right for place, right in turnout.items() if right)
     causes = "".join(scored.fates["cause"])
     assert named in causes and bool(named) == bool(causes)
+
+
+@pytest.mark.parametrize(
+    "place", ["MO,St. Louis", "Maryland,BALTIMORE", "VA,Fairfax", "VA,Franklin", "VA,Richmond"]
+)
+def test_a_name_that_a_county_and_a_city_share_is_not_guessed(score, place):
+    with pytest.raises(BallotBookError, match=r"row 2: county .* both a county and an independent"):
+        score(SOUND, ballots=f",{place},200000")
+
+
+def test_in_a_long_table_such_a_name_is_left_out(score):
+    scored = score(SOUND, ballots=",MO,St. Louis,400000" + "\n,MO,Boone,64000" * 2000)
+    assert scored.card.by_place["place"].tolist() == ["29019"]
+    assert scored.fates["cause"].str.contains("independent city").sum() == 1
 
 
 @pytest.mark.parametrize(
