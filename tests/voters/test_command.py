@@ -107,6 +107,20 @@ def test_a_primary_is_one_partys_and_is_never_pooled_unasked(run, town):
     assert (ours + theirs)["ballots"].sum() == pytest.approx(both["ballots"].sum(), rel=0.05)
 
 
+@pytest.mark.parametrize(
+    ("years_on", "election", "verb"), [(0, "2028-05-09", "was probably"), (1, "2027-05-04", "may")]
+)
+def test_an_unlabelled_spring_election_is_not_pooled_unasked(run, voters, years_on, election, verb):
+    days = {day: f"{int(day[:4]) - years_on}{day[4:]}" for day in voters.filter(like="-05-")}
+    table = voters.rename(columns=days)
+    with pytest.raises(SystemExit, match=f"{days['2026-05-05']} has no label.* its date {verb}"):
+        run(table, election=election)
+    last = table[days["2026-05-05"]].groupby(table["ward"]).sum().tolist()
+    assert numbers(run(table, "--party", "all", election=election))["last_ballots"].tolist() == last
+    named = table.rename(columns={day: f"Municipal {day}" for day in days.values()})
+    assert numbers(run(named, election=election))["last_ballots"].tolist() == last
+
+
 def test_registration_shows_the_ballot_only_if_the_primary_is_closed(run, town):
     party = with_parties(town)[1].mask(town.index % 3 == 0, "NPA")
     table = town.assign(party=party)

@@ -73,6 +73,14 @@ def test_a_ward_with_part_of_its_history_casts_no_doubt_on_the_rest(voters, lost
     assert not coverage.missing[:, 2:].any()
 
 
+def test_an_odd_years_primary_and_its_november_election_are_not_alike():
+    septembers = [date(2019, 9, 10), date(2021, 9, 14), date(2023, 9, 12)]
+    novembers = [date(2021, 11, 2), date(2023, 11, 7), date(2025, 11, 4)]
+    history = History(roll_of(make_voters(600, sorted(septembers + novembers), wards=3)))
+    assert history.comparable(date(2027, 9, 14)) == septembers
+    assert history.comparable(date(2027, 11, 2)) == novembers
+
+
 def test_comparable_elections_share_a_kind_and_a_season(voters):
     history = History(roll_of(voters))
     assert [day.year for day in history.comparable(ELECTION)] == [2018, 2022]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -26,6 +26,8 @@ NO_VOTE = re.compile(
 )
 ZERO = re.compile(r"0+([.,]0*)?")
 PRIMARY = re.compile(rf"primary|^pri$|^ppp$|{SHORT_PRIMARY}", re.IGNORECASE)
+NOT_PRIMARY = re.compile("gen|special|munic|local|city|town|school|non.?partisan", re.IGNORECASE)
+PRIMARY_MONTHS = range(2, 10)
 MOST_ELECTIONS = 2_000
 NOBODY, ANYBODY = -1, 0  # beside the parties' numbers
 
@@ -40,7 +42,7 @@ class Ballots:
 
     layout: Layout
     marks: dict[Mark, Bits] = field(default_factory=dict)
-    labelled: set[When] = field(default_factory=set)  # as primaries
+    labels: dict[When, set[str]] = field(default_factory=lambda: defaultdict(set))
     rows_dated: Counter[str] = field(default_factory=Counter)
     counted: Counter[str] = field(default_factory=Counter)
     unknown: Counter[str] = field(default_factory=Counter)
@@ -48,7 +50,7 @@ class Ballots:
     def read(self, chunk: pa.Table, columns: Columns) -> Iterator[tuple[Mark, np.ndarray]]:
         """Each election and party, with whether each row took that ballot."""
         for heading, day in columns.elections.items():
-            self.labelled |= {day} if PRIMARY.search(heading) else set()
+            self.labels[day].add(heading)
             codes = self._codes(chunk[heading])
             yield (day, ANYBODY), codes >= ANYBODY
             yield from _by_party(day, codes)
@@ -64,7 +66,7 @@ class Ballots:
             codes[_holds(long[role], NO_VOTE)] = NOBODY
         if "ballot_party" in long:
             codes = np.where(codes == ANYBODY, _parties(long["ballot_party"]), codes)
-        is_primary = _holds(long["label"], PRIMARY) if "label" in long else np.zeros_like(dated)
+        labels, label = cells(long["label"]) if "label" in long else ([""], np.zeros_like(dated))
         # A time of day would make every ballot an election of its own.
         days, which = np.unique([TIME.sub("", text.lower()) for text in texts], return_inverse=True)
         dated = which[dated]
@@ -73,7 +75,7 @@ class Ballots:
             if rows.any() and not BLANK.fullmatch(text):
                 self.rows_dated[text] += int(rows.sum())
                 self._limit(len(self.rows_dated))
-                self.labelled |= {text} if is_primary[rows].mean() > 0.5 else set()
+                self.labels[text].add(labels[np.bincount(label[rows]).argmax()])
                 yield (text, ANYBODY), rows
                 yield from _by_party(text, codes * rows)
 
@@ -112,7 +114,8 @@ class Ballots:
         undated = sum(rows for text, rows in self.rows_dated.items() if text not in real)
         if 2 * undated > self.rows_dated.total():
             raise BallotBookError("Most election dates cannot be read: write them as 2018-10-25.")
-        self.labelled |= {day for text, day in real.items() if text in self.labelled}
+        for text, day in real.items():
+            self.labels[day] |= self.labels[text]
         marks: dict[date, dict[int, Bits]] = defaultdict(dict)
         recorded = {*real.values(), *(when for when, _ in self.marks)}
         while self.marks:
@@ -138,7 +141,7 @@ class Ballots:
         shares = {day: share(taken[day], bits[ANYBODY]) for day, bits in marks.items()}
         found = {}
         for day, bits in marks.items():
-            voted, is_labelled = bits[ANYBODY], day in self.labelled
+            voted, is_labelled = bits[ANYBODY], self._is_labelled(day, PRIMARY)
             if max(shares.values()) > 0.2:
                 # A long history may give each voter's own party at every election.
                 if shares[day] > (0.2 if is_labelled or not self.rows_dated else 0.85):
@@ -147,6 +150,14 @@ class Ballots:
                 is_closed = partisan > (0 if self.layout.closed_primaries else 0.9)
                 found[day] = {p: one & voted for p, one in members.items() if is_closed}
         return found
+
+    def unlabelled(self, days: Iterable[date]) -> list[date]:
+        """Those that fall when primaries do, and that the file does not call anything else."""
+        in_season = (day for day in days if day.month in PRIMARY_MONTHS)
+        return [day for day in in_season if not self._is_labelled(day, NOT_PRIMARY)]
+
+    def _is_labelled(self, day: date, words: re.Pattern[str]) -> bool:
+        return any(map(words.search, self.labels[day]))
 
     @staticmethod
     def _limit(dates: int) -> None:

@@ -36,10 +36,14 @@ def kind_of(day: date) -> Kind:
     return Kind.MIDTERM if is_midterm(day.year) else Kind.PRESIDENTIAL
 
 
+def is_november(day: date) -> bool:
+    """Within a week of the day of general elections, in any year."""
+    return abs((day - election_day(day.year)).days) <= WEEK
+
+
 def meant_day(day: date) -> date:
-    """A day within a week of an even year's general election is a slip for it."""
-    general = election_day(day.year)
-    return general if day.year % 2 == 0 and abs((day - general).days) <= WEEK else day
+    """A day so near an even year's general election is a slip for it."""
+    return election_day(day.year) if day.year % 2 == 0 and is_november(day) else day
 
 
 class History:
@@ -108,11 +112,13 @@ class History:
         return dict(slots)
 
     def comparable(self, day: date) -> list[date]:
-        """For each earlier year, its largest election of the same kind and season."""
+        """For each earlier year, its largest election of the same kind, season and stage."""
         years = defaultdict(list)
         for past in filter(self.is_known_by_party, self.held):
             apart = abs(past.timetuple().tm_yday - day.timetuple().tm_yday)
-            alike = kind_of(past) == kind_of(day) and apart <= SEASON_DAYS
+            # In an odd year, September's primary is in the same season as November's election.
+            same_stage = is_november(past) == is_november(day)
+            alike = kind_of(past) == kind_of(day) and apart <= SEASON_DAYS and same_stage
             if alike and past.year < day.year and past <= self.last_known(day):
                 years[past.year].append(past)
         return [max(days, key=self.sizes.__getitem__) for days in years.values()]

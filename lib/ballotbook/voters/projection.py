@@ -123,10 +123,19 @@ def _check_party(history: History, question: Question, past: list[date]) -> None
     """Two parties' ballots are never added up unless the user says so."""
     primaries = history.roll.primaries
     pooled = [day for day in past if day in primaries]
-    if pooled and not question.party and not question.contest.top_two:
+    unlabelled = [day for day in past if day in history.roll.unlabelled]
+    is_unsaid = not question.party and not question.contest.top_two
+    if is_unsaid and pooled:
         raise BallotBookError(
             f"The comparable election of {pooled[-1]} was a party primary: add --party D or "
             "--party R, or --party all if your contest is on every ballot."
+        )
+    if is_unsaid and unlabelled and not question.turnout:
+        verb = "may have been" if unlabelled[-1].year % 2 else "was probably"
+        raise BallotBookError(
+            f"The comparable election of {unlabelled[-1]} has no label, and by its date {verb} a "
+            "party primary: add --party all if your contest is on every ballot, or else --party "
+            "D or --party R, with a file that shows who took which."
         )
     if history.party and not any(map(primaries.get, past or primaries)):
         raise BallotBookError(

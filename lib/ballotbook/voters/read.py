@@ -88,6 +88,9 @@ def read_roll(
     if counts["rows"]:
         _check_whole(voters["id"], place, ever, settled)
     party = spread(voters["party"], list(map(party_number, voters["party"].cat.categories)), "int8")
+    primaries = ballots.primaries(marks, party)
+    # A file that shows who took which ballot has thereby shown which elections were primaries.
+    unlabelled = [] if any(primaries.values()) else ballots.unlabelled(votes)
     counted = {
         "Rows left out as removed or denied": counts["removed"],
         "Rows that repeat a voter, who is counted once": counts["repeats"]
@@ -108,7 +111,7 @@ def read_roll(
     ]
     return Roll(
         voters["id"], born, registered, place, places, votes,
-        EPOCH + timedelta(days=today), party, ballots.primaries(marks, party), notes,
+        EPOCH + timedelta(days=today), party, primaries, unlabelled, notes,
     )  # fmt: skip
 
 

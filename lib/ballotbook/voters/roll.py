@@ -43,6 +43,7 @@ class Roll:
     party: np.ndarray  # of registration, numbered as in PARTIES
     # The party primaries, with each party's ballots where the file tells them apart.
     primaries: dict[date, dict[int, np.ndarray]] = field(default_factory=dict)
+    unlabelled: list[date] = field(default_factory=list)  # may be primaries, for all the file says
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
