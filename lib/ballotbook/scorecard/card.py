@@ -170,9 +170,8 @@ def compare_turnout(
     """Actual turnout takes the forecast's own denominator. The nation is the sum of the states,
     if all of them are given and it is not."""
     states = places.loc[places["level"] == "state", "place"]
-    given = ballots[ballots["place"].isin(states) & (ballots["unfit"] == "")].dropna(
-        subset="ballots"
-    )
+    given = ballots[ballots["place"].isin(states) & (ballots["unfit"] == "")]
+    given = given.dropna(subset="ballots")
     if len(given) == len(states) > 0 and "US" not in set(ballots["place"]):
         nation = ["US", given["ballots"].sum(), given["provisional"].any(), ""]
         ballots = pd.concat([ballots, pd.DataFrame([nation], columns=ballots.columns)])

@@ -149,10 +149,8 @@ def _with_electorates(races: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame
 def _outcomes(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
     by_race = any(table.has(*layout.split()) for layout in typed.LAYOUTS)
     rows = (typed.typed_results if by_race else returns.published_results)(table, races)
-    share, forecast = (
-        rows["actual_share"],
-        rows["race_id"].map(races.set_index("race_id")["dem_share"]),
-    )
+    share = rows["actual_share"]
+    forecast = rows["race_id"].map(races.set_index("race_id")["dem_share"])
     detail = rows["race_id"] + share.map(": {:.0%}".format) + forecast.map(" against {:.0%}".format)
     far = ((share - forecast).abs() > SURPRISE) & (rows["unfit"] == "")
     table.remark(far, "check it, as it is far from the forecast", detail)

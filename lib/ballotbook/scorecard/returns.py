@@ -102,11 +102,7 @@ def _races(table: UserTable, lines: pd.DataFrame, races: pd.DataFrame) -> pd.Ser
     regular, extra = (race_ids(place.fillna("") + end, races["race_id"]) for end in ("", "special"))
     ids = extra.where(special & extra.notna(), regular)
     two = extra.notna() & (extra != regular)
-    nominees = (
-        races.set_index("race_id")[["dem_candidate", "rep_candidate"]]
-        .fillna("")
-        .agg(";".join, axis=1)
-    )
+    nominees = (races["dem_candidate"] + ";" + races["rep_candidate"]).set_axis(races["race_id"])
     for (name, *pair), rows in lines[two].groupby(["name", regular[two], extra[two]]):
         one, other = (name_likeness(name, nominees[race]) for race in pair)
         if one != other:

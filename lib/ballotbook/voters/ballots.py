@@ -114,8 +114,8 @@ class Ballots:
         undated = sum(rows for text, rows in self.rows_dated.items() if text not in real)
         if 2 * undated > self.rows_dated.total():
             raise BallotBookError("Most election dates cannot be read: write them as 2018-10-25.")
-        for text, day in real.items():
-            self.labels[day] |= self.labels[text]
+        for text in real:
+            self.labels[real[text]] |= self.labels[text]
         marks: dict[date, dict[int, Bits]] = defaultdict(dict)
         recorded = {*real.values(), *(when for when, _ in self.marks)}
         while self.marks:

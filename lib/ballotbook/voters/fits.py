@@ -83,9 +83,5 @@ def _study_kind(sample: str, rows: pd.DataFrame, day: date) -> Tables:
     return {name: t.assign(sample=sample, kind=kind_of(day).value) for name, t in tables.items()}
 
 
-VOTERS = Artifact(
-    name="voters",
-    inputs=_histories,
-    build=_study,
-)
+VOTERS = Artifact(name="voters", inputs=_histories, build=_study)
 ARTIFACTS = (VOTERS,)

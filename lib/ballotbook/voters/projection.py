@@ -185,10 +185,8 @@ def replay(
             continue
         model = model if levels else replace(model, levels=None)
         rows = history.could_vote(day)
-        chances, newcomers = (
-            model.chances(history, day, rows),
-            newcomer_share(history, model.elections),
-        )
+        chances = model.chances(history, day, rows)
+        newcomers = newcomer_share(history, model.elections)
         table = _summed(history, model.elections, rows, chances, newcomers)
         table = table.assign(election=day, actual=history.roll.by_district(history.ballots(day)))
         shocks = size_shocks(kind_of(day), replays, day.year - past[-1].year)

@@ -1,7 +1,7 @@
 """Voter files to a roll, in memory: nothing about a voter is put on disk."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import reduce
 from pathlib import Path
@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ballotbook.errors import BallotBookError
-from ballotbook.voters.ballots import ANYBODY, Ballots, Mark
+from ballotbook.voters.ballots import ANYBODY, Ballots
 from ballotbook.voters.chunks import cells, chunks
 from ballotbook.voters.columns import Columns, choose_columns
 from ballotbook.voters.files import VoterFile, open_files
@@ -35,8 +35,6 @@ MOST_ON_ONE_DAY = 0.2
 SILENT_RUN, SILENT_SHARE = 50, 0.02
 IDS_DIFFER = "check that the history is filled in, and that its ids are written as the list's are"
 
-type Table = tuple[VoterFile, Columns]
-
 
 def read_roll(
     paths: Sequence[Path],
@@ -48,21 +46,11 @@ def read_roll(
 ) -> Roll:
     """Voters come out in the order of their ids' hashes, whatever that of the files and rows."""
     files, skipped = open_files(paths, layout, encoding)
-    layout = files[0].layout
     latest_year = election.year + YEARS_AHEAD
     season = election if election.month != 11 else None
-    tables = [(file, choose_columns(file, by, latest_year, season)) for file in files]
-    lists = [table for table in tables if table[1].lists_voters]
-    if not lists:
-        raise BallotBookError("These files hold voting history only: add the list of voters.")
-    if not any(columns.elections or "election" in columns.roles for _, columns in tables):
-        raise BallotBookError(
-            "These files hold no voting history: add the history file, or columns headed with "
-            "each election's date."
-        )
-    roles = {role: name for _, columns in lists for role, name in columns.roles.items()}
-    ballots, lost, counts = Ballots(layout), Counter[str](), Counter[str]()
-    voters, by_county = _read_tables(tables, roles, election, ballots, lost, counts)
+    reader = Reader([(file, choose_columns(file, by, latest_year, season)) for file in files])
+    ballots, counts = reader.ballots, reader.counts
+    voters, by_county = reader.voters(election)
     pa.default_memory_pool().release_unused()
     marks, undated = ballots.by_day(latest_year)
     votes = {day: bits[ANYBODY] for day, bits in marks.items()}
@@ -84,7 +72,7 @@ def read_roll(
     today = day_number(as_of) if as_of else latest
     born = np.where(np.isnan(born), today - (age + 0.5) * YEAR, born)
     born[(born < today - OLDEST * YEAR) | (born > today - YOUNGEST * YEAR)] = np.nan
-    place, places, about_places = locate(voters, roles, layout)
+    place, places, about_places = locate(voters, reader.roles, ballots.layout)
     if counts["rows"]:
         _check_whole(voters["id"], place, ever, settled)
     party = spread(voters["party"], list(map(party_number, voters["party"].cat.categories)), "int8")
@@ -92,10 +80,6 @@ def read_roll(
     # A file that shows who took which ballot has thereby shown which elections were primaries.
     unlabelled = [] if any(primaries.values()) else ballots.unlabelled(votes)
     counted = {
-        "Rows left out as removed or denied": counts["removed"],
-        "Rows that repeat a voter, who is counted once": counts["repeats"]
-        * ("election" not in roles),
-        "History rows of people who are not on the list": counts["strangers"],
         "History rows left out for an unreadable date": undated,
         "Voters with no usable date of birth, taken to be adults": np.isnan(born).sum(),
         "Voters with no usable registration date, taken to be of long standing": (
@@ -103,10 +87,9 @@ def read_roll(
         ),
     }
     notes = [
-        f"Read {len(voters):,} voters in the {layout.name} layout.",
+        f"Read {len(voters):,} voters in the {ballots.layout.name} layout.",
         *["Each county numbers its own voters, so ids are matched within it."] * by_county,
-        *_about_files(lost, ballots, [name for _, c in tables for name in c.left_out], skipped),
-        *(f"{what}: {count:,}." for what, count in counted.items() if count),
+        *reader.notes(skipped, counted),
         *about_places,
     ]
     return Roll(
@@ -115,56 +98,101 @@ def read_roll(
     )  # fmt: skip
 
 
-def _read_tables(
-    tables: list[Table],
-    roles: dict[str, str],
-    election: date,
-    ballots: Ballots,
-    lost: Counter[str],
-    counts: Counter[str],
-) -> tuple[pd.DataFrame, bool]:
-    """A row for each live voter, and whether ids are counties' own. Votes go into `ballots`."""
-    people, runs = _read_lists([table for table in tables if table[1].lists_voters], ballots, lost)
-    rows = people.table()
-    rows["born"] = days(rows["born"], election.year - YOUNGEST, "birth")
-    rows["registered"] = days(rows["registered"], election.year + YEARS_AHEAD, "registration")
-    ages = pd.to_numeric(rows["age"].cat.categories.str.replace(",", "."), errors="coerce")
-    rows["age"] = spread(rows["age"], ages, "float32")
-    removed = are_removed(rows.pop("status"), roles.get("status", ""), ballots.layout)
-    removed |= are_dead(rows.pop("deceased"))
-    birth = rows["born"].fillna(rows["age"]).to_numpy()
-    registered = rows["registered"].to_numpy()
-    identities, person = identify(
-        np.concatenate(people.keys), rows["county"].array, birth, registered
-    )
-    people.keys.clear()
-    kept = _latest(person, registered, removed, rows["district"])
-    counts.update(removed=int(removed.sum()), repeats=int((~removed).sum()) - len(kept))
-    voter = np.full(len(identities.keys) + 1, -1, np.int32)  # The last is for strangers.
-    voter[person[kept]] = np.arange(len(kept))
-    owner = voter[person]
-    while runs:
-        mark, bits = runs.popitem()
-        owners = [owner[start + np.flatnonzero(np.unpackbits(run))] for start, run in bits]
-        ballots.record(mark, np.concatenate(owners), len(kept))
-    ids = pa.chunked_array(people.ids)
-    histories = [table for table in tables if not table[1].lists_voters]
-    counts.update(_read_histories(histories, identities, voter, ids, ballots, lost))
-    rows = rows.take(kept).reset_index(drop=True)
-    return rows.assign(id=ids.take(kept).to_pandas()), identities.by_county
+class Reader:
+    """Takes the lists and then the histories, and keeps count of what it leaves out."""
 
+    def __init__(self, tables: list[tuple[VoterFile, Columns]]) -> None:
+        self.lists = [table for table in tables if table[1].lists_voters]
+        self.histories = [table for table in tables if not table[1].lists_voters]
+        if not self.lists:
+            raise BallotBookError("These files hold voting history only: add the list of voters.")
+        if not any(columns.elections or "election" in columns.roles for _, columns in tables):
+            raise BallotBookError(
+                "These files hold no voting history: add the history file, or columns headed with "
+                "each election's date."
+            )
+        self.roles = {role: name for _, found in self.lists for role, name in found.roles.items()}
+        self.undated = dict.fromkeys(name for _, columns in tables for name in columns.left_out)
+        self.ballots = Ballots(tables[0][0].layout)
+        self.lost, self.counts = Counter[str](), Counter[str]()
 
-def _read_lists(
-    lists: list[Table], ballots: Ballots, lost: Counter[str]
-) -> tuple[People, dict[Mark, list[tuple[int, np.ndarray]]]]:
-    """Any history beside the voters waits, as runs of bits, until their rows have owners."""
-    people, runs = People(), defaultdict(list)
-    for file, columns in lists:
-        for chunk in chunks(file, columns.headings, lost):
-            for mark, rows in ballots.read(chunk, columns):
-                runs[mark].append((people.rows, np.packbits(rows)))
-            people.add(chunk, columns.roles)
-    return people, runs
+    def voters(self, election: date) -> tuple[pd.DataFrame, bool]:
+        """A row for each live voter, and whether ids are counties' own. Votes go to `ballots`."""
+        # Any history beside the voters waits, as runs of bits, until their rows have owners.
+        people, runs = People(), defaultdict(list)
+        for file, columns in self.lists:
+            for chunk in chunks(file, columns.headings, self.lost):
+                for mark, voted in self.ballots.read(chunk, columns):
+                    runs[mark].append((people.rows, np.packbits(voted)))
+                people.add(chunk, columns.roles)
+        rows = people.table()
+        rows["born"] = days(rows["born"], election.year - YOUNGEST, "birth")
+        rows["registered"] = days(rows["registered"], election.year + YEARS_AHEAD, "registration")
+        ages = pd.to_numeric(rows["age"].cat.categories.str.replace(",", "."), errors="coerce")
+        rows["age"] = spread(rows["age"], ages, "float32")
+        removed = are_removed(rows.pop("status"), self.roles.get("status", ""), self.ballots.layout)
+        removed |= are_dead(rows.pop("deceased"))
+        birth = rows["born"].fillna(rows["age"]).to_numpy()
+        registered = rows["registered"].to_numpy()
+        identities, person = identify(
+            np.concatenate(people.keys), rows["county"].array, birth, registered
+        )
+        people.keys.clear()
+        kept = _latest(person, registered, removed, rows["district"])
+        self.counts.update(removed=int(removed.sum()), repeats=int((~removed).sum()) - len(kept))
+        voter = np.full(len(identities.keys) + 1, -1, np.int32)  # The last is for strangers.
+        voter[person[kept]] = np.arange(len(kept))
+        owner = voter[person]
+        while runs:
+            mark, bits = runs.popitem()
+            owners = [owner[start + np.flatnonzero(np.unpackbits(run))] for start, run in bits]
+            self.ballots.record(mark, np.concatenate(owners), len(kept))
+        ids = pa.chunked_array(people.ids)
+        if self.histories:
+            self._read_histories(identities, voter, ids)
+        rows = rows.take(kept).reset_index(drop=True)
+        return rows.assign(id=ids.take(kept).to_pandas()), identities.by_county
+
+    def _read_histories(
+        self, identities: Identities, voter: np.ndarray, ids: pa.ChunkedArray
+    ) -> None:
+        size, forms = int(voter.max()) + 1, {form for part in ids.chunks for form in id_forms(part)}
+        for file, columns in self.histories:
+            if identities.by_county and "county" not in columns.roles:
+                raise BallotBookError(
+                    f"Each county numbers its own voters, so {file.source} needs a county column."
+                )
+            for chunk in chunks(file, columns.headings, self.lost):
+                keys = id_keys(chunk[0])
+                if identities.by_county:
+                    counties, held = cells(chunk[columns.roles["county"]])
+                    keys += county_keys(counties)[held]
+                person = identities.find(keys)
+                if len(strangers := chunk[0].filter(person < 0)):
+                    share = np.mean([form not in forms for form in id_forms(strangers)])
+                    self.counts["misshapen"] += int(share * len(strangers))
+                self.counts.update(rows=len(chunk), strangers=len(strangers))
+                owner = voter[person]
+                for mark, rows in self.ballots.read(chunk, columns):
+                    self.ballots.record(mark, owner[rows], size)
+
+    def notes(self, skipped: list[str], counted: dict[str, int]) -> list[str]:
+        repeats = 0 if "election" in self.roles else self.counts["repeats"]
+        lost = self.lost and f"{self.lost.total():,}, in {_tally(self.lost)}"
+        found = {
+            "Files passed over, since they hold no voters": ", ".join(skipped),
+            "Unreadable rows left out": lost,
+            "Codes counted as votes": _tally(self.ballots.counted),
+            "Unknown codes, not counted as votes": _tally(self.ballots.unknown),
+            "Columns left out for want of an election's full date": ", ".join(self.undated),
+        }
+        counted = {
+            "Rows left out as removed or denied": self.counts["removed"],
+            "Rows that repeat a voter, who is counted once": repeats,
+            "History rows of people who are not on the list": self.counts["strangers"],
+        } | counted
+        found |= {what: f"{count:,}" for what, count in counted.items() if count}
+        return [f"{what}: {items}." for what, items in found.items() if items]
 
 
 def _latest(
@@ -182,37 +210,6 @@ def _latest(
     repeated, first = np.unique(person[again], return_index=True)
     rows[repeated] = again[first]
     return rows[rows >= 0]
-
-
-def _read_histories(
-    histories: list[Table],
-    identities: Identities,
-    voter: np.ndarray,
-    ids: pa.ChunkedArray,
-    ballots: Ballots,
-    lost: Counter[str],
-) -> Counter[str]:
-    matches, size = Counter[str](), int(voter.max()) + 1
-    forms = {form for part in ids.chunks for form in id_forms(part)} if histories else set()
-    for file, columns in histories:
-        if identities.by_county and "county" not in columns.roles:
-            raise BallotBookError(
-                f"Each county numbers its own voters, so {file.source} needs a county column."
-            )
-        for chunk in chunks(file, columns.headings, lost):
-            keys = id_keys(chunk[0])
-            if identities.by_county:
-                counties, held = cells(chunk[columns.roles["county"]])
-                keys += county_keys(counties)[held]
-            person = identities.find(keys)
-            if len(strangers := chunk[0].filter(person < 0)):
-                misshapen = np.mean([form not in forms for form in id_forms(strangers)])
-                matches.update(strangers=len(strangers), misshapen=int(misshapen * len(strangers)))
-            matches["rows"] += len(chunk)
-            owner = voter[person]
-            for mark, rows in ballots.read(chunk, columns):
-                ballots.record(mark, owner[rows], size)
-    return matches
 
 
 def _check_matches(matches: Counter[str], has_voted: np.ndarray) -> None:
@@ -239,22 +236,10 @@ def _check_whole(ids: pd.Series, place: np.ndarray, ever: np.ndarray, settled: n
             )
 
 
-def _about_files(
-    lost: Counter[str], ballots: Ballots, columns: list[str], skipped: list[str]
-) -> Iterator[str]:
-    def tally(counts: Counter[str]) -> str:
-        ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-        more = ", and others" if len(ranked) > 10 else ""
-        return ", ".join(f"{name} ({times:,})" for name, times in ranked[:10]) + more
-
-    lists = {
-        "Files passed over, since they hold no voters": ", ".join(skipped),
-        "Unreadable rows left out": lost and f"{lost.total():,}, in {tally(lost)}",
-        "Codes counted as votes": tally(ballots.counted),
-        "Unknown codes, not counted as votes": tally(ballots.unknown),
-        "Columns left out for want of an election's full date": ", ".join(dict.fromkeys(columns)),
-    }
-    return (f"{what}: {items}." for what, items in lists.items() if items)
+def _tally(counts: Counter[str]) -> str:
+    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    more = ", and others" if len(ranked) > 10 else ""
+    return ", ".join(f"{name} ({times:,})" for name, times in ranked[:10]) + more
 
 
 def _file_date(registered: np.ndarray, votes: dict[date, np.ndarray]) -> int:
