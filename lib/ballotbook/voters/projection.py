@@ -123,10 +123,19 @@ def _check_party(history: History, question: Question, past: list[date]) -> None
     """Two parties' ballots are never added up unless the user says so."""
     primaries = history.roll.primaries
     pooled = [day for day in past if day in primaries]
-    if pooled and not question.party and not question.contest.top_two:
+    unlabelled = [day for day in past if day in history.roll.unlabelled]
+    is_unsaid = not question.party and not question.contest.top_two
+    if is_unsaid and pooled:
         raise BallotBookError(
             f"The comparable election of {pooled[-1]} was a party primary: add --party D or "
             "--party R, or --party all if your contest is on every ballot."
+        )
+    if is_unsaid and unlabelled and not question.turnout:
+        verb = "may have been" if unlabelled[-1].year % 2 else "was probably"
+        raise BallotBookError(
+            f"The comparable election of {unlabelled[-1]} has no label, and by its date {verb} a "
+            "party primary: add --party all if your contest is on every ballot, or else --party "
+            "D or --party R, with a file that shows who took which."
         )
     if history.party and not any(map(primaries.get, past or primaries)):
         raise BallotBookError(
@@ -176,10 +185,8 @@ def replay(
             continue
         model = model if levels else replace(model, levels=None)
         rows = history.could_vote(day)
-        chances, newcomers = (
-            model.chances(history, day, rows),
-            newcomer_share(history, model.elections),
-        )
+        chances = model.chances(history, day, rows)
+        newcomers = newcomer_share(history, model.elections)
         table = _summed(history, model.elections, rows, chances, newcomers)
         table = table.assign(election=day, actual=history.roll.by_district(history.ballots(day)))
         shocks = size_shocks(kind_of(day), replays, day.year - past[-1].year)
