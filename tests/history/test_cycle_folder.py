@@ -88,6 +88,12 @@ def test_a_folder_with_results_is_history_for_the_next(data, monkeypatch):
     ]
 
 
+def test_an_edit_to_the_ballot_is_seen_at_once(data):
+    assert (cycle_folder.folder_races(2026)["rule"] == "legislature").any()
+    edit(data / "2026" / "races.csv", "majority_legislature", "plurality")
+    assert not (cycle_folder.folder_races(2026)["rule"] == "legislature").any()
+
+
 def test_a_folder_may_have_no_nominees_and_no_polls(data):
     open_2028(data)
     assert cycle_folder.folder_races(2028)["district"].tolist() == [0, 2, 2]

@@ -4,9 +4,10 @@ import pandas as pd
 import pytest
 
 from ballotbook.calendar import backtest_dates
+from ballotbook.history.poll_layout import election_dates
 from ballotbook.history.president_context import approval, censuses, electorates
 from ballotbook.history.president_polls import one_question_each, presidential_polls, single_polls
-from ballotbook.history.president_results import contests, election_days, nominees, results
+from ballotbook.history.president_results import contests, nominees, results
 from ballotbook.history.view import View
 from ballotbook.sources.president_context import read_census_lines
 from ballotbook.sources.president_polls import nominee_questions
@@ -65,7 +66,7 @@ def test_known_traps_in_the_returns_are_mended():
 @pytest.mark.sources
 def test_polls_end_before_their_election_and_appear_once():
     polls = single_polls()
-    assert (polls["end_date"] < election_days(polls["cycle"])).all()
+    assert (polls["end_date"] < election_dates(polls["cycle"])).all()
     assert (polls["dem_pct"] + polls["rep_pct"]).between(50, 102).all()
     in_2016 = polls.query("cycle == 2016 and state == 'US'")
     assert (in_2016["dem_pct"] - in_2016["rep_pct"]).abs().max() < 30  # no party subsamples

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ballotbook.sources import download as module
+from ballotbook.sources import transfer
 from ballotbook.sources.download import Source, SourceError, catalogue, download
 
 BODY = b"state,votes\nOH,1\n" * 500
@@ -19,9 +20,9 @@ SOURCE = Source(
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("BALLOTBOOK_CACHE", str(tmp_path / "cache"))
-    module._session.cache_clear()
+    transfer._session.cache_clear()
     yield tmp_path / "cache"
-    module._session.cache_clear()
+    transfer._session.cache_clear()
 
 
 @pytest.fixture(autouse=True)
@@ -96,8 +97,8 @@ def test_files_share_one_connection(serve):
     ("answer", "cause", "requests"),
     [
         ((404, b""), "not there. Check its pin", 1),
-        ((429, b""), "limiting requests. Try again", module.ATTEMPTS),
-        ((200, BODY[:100]), "cut short. Check the network", module.ATTEMPTS),
+        ((429, b""), "limiting requests. Try again", transfer.ATTEMPTS),
+        ((200, BODY[:100]), "cut short. Check the network", transfer.ATTEMPTS),
         ((200, BODY.replace(b"1", b"2")), "does not match its pinned SHA-256", 1),
     ],
     ids=["missing", "limited", "truncated", "altered"],

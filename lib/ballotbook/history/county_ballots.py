@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE, described_cycles, is_midterm
 from ballotbook.history.county_units import named_codes, unit_codes, units
 from ballotbook.history.cross_check import ESTIMATED, STATUSES, reconcile
 from ballotbook.history.folder_ballots import folder_ballots
-from ballotbook.history.schema import FLAG, TEXT, WHOLE, checked, new_year, one_of, share
+from ballotbook.history.schema import FLAG, POSITIVE, TEXT, WHOLE, checked, one_of, share, year_end
 from ballotbook.reads import data_file
 from ballotbook.sources import county_counts
 from ballotbook.sources.county_counts import county_returns
@@ -21,7 +20,6 @@ YEARS = range(1998, LAST_SOURCED_CYCLE + 1, 2)
 RACES = ["governor", "senate", "special"]
 # The survey is the only count of the whole country in this year.
 SURVEY_FIRST = 2022
-POSITIVE = pa.Column(float, pa.Check.gt(0))
 
 
 @cached
@@ -47,18 +45,13 @@ def county_ballots() -> pd.DataFrame:
             table = pd.concat([table, folder_ballots(path, alike).assign(year=year)])
     table = table.reset_index(drop=True)
     table["estimated"] = table["status"].isin(ESTIMATED)
-    table["known_on"] = counted_on(table["year"])
+    # The survey of election officials appears only the next summer: an exception to the as-of rule.
+    table["known_on"] = year_end(table["year"])
     return checked(
         table, ["year", "fips"],
         year=WHOLE, fips=TEXT, state=TEXT, ballots=POSITIVE, dem_share=share(nullable=True),
         source=TEXT, status=one_of(*STATUSES), estimated=FLAG,
     )  # fmt: skip
-
-
-def counted_on(years: pd.Series) -> pd.Series:
-    """States have certified by 31 December. The survey of election officials appears only the
-    next summer, so this date is an exception to the as-of rule."""
-    return new_year(years + 1) - pd.Timedelta(days=1)
 
 
 def faults() -> pd.DataFrame:

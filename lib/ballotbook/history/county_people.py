@@ -2,12 +2,11 @@
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import forecast_cycles
-from ballotbook.history.county_ballots import POSITIVE, county_ballots
+from ballotbook.history.county_ballots import county_ballots
 from ballotbook.history.county_units import unit_codes, units
-from ballotbook.history.schema import FLAG, TEXT, WHOLE, checked, share
+from ballotbook.history.schema import FLAG, NUMBER, POSITIVE, TEXT, WHOLE, checked, share
 from ballotbook.sources.census import PUBLISHED, county_cvap, read_county_survey, read_land_area
 from ballotbook.sources.state_turnout import read_state_turnout
 from ballotbook.store import cached
@@ -62,7 +61,7 @@ def populations() -> pd.DataFrame:
     return checked(
         pd.concat(tables, ignore_index=True), ["year", "fips"],
         year=WHOLE, fips=TEXT, state=TEXT, name=TEXT, vintage=WHOLE, surveyed=POSITIVE,
-        cvap=POSITIVE, raised=FLAG, growth=pa.Column(float), black=share(), hispanic=share(),
+        cvap=POSITIVE, raised=FLAG, growth=NUMBER, black=share(), hispanic=share(),
     )  # fmt: skip
 
 
@@ -110,7 +109,7 @@ def demographics() -> pd.DataFrame:
     return checked(
         pd.concat(tables, ignore_index=True), ["vintage", "fips"],
         vintage=WHOLE, fips=TEXT, college=share(), over_65=share(), poverty=share(),
-        density=pa.Column(float),
+        density=NUMBER,
     )  # fmt: skip
 
 

@@ -10,9 +10,10 @@ from ballotbook.history.incumbents import caucuses
 from ballotbook.history.people import identify, surname
 from ballotbook.history.poll_layout import in_layout, likely_release
 from ballotbook.history.schema import in_results_layout
-from ballotbook.reads import data_file, data_files
+from ballotbook.reads import data_file, data_files, states
 from ballotbook.sources.expert_ratings import rating_step
 from ballotbook.sources.race_returns import ELECTION
+from ballotbook.store import remembered
 from ballotbook.uploads.places import spelt_id, state_codes
 from ballotbook.uploads.reading import read_table
 from ballotbook.uploads.results import MARKED_UNFIT, read_results
@@ -31,6 +32,7 @@ RULES = {
     "all_party_first_round": "first_round",
 }
 CONTESTS = {"dem_v_rep": True, "one_party": False, "party_v_other": False}
+BALLOT_FILES = ("cycle.toml", "races.csv", "house_districts.csv", "electors.csv")
 POLL_FILES = {
     "race_polls": "race_id end_date dem_pct rep_pct",
     "house_polls": "race_id end_date dem_pct rep_pct",
@@ -44,6 +46,13 @@ def folder_races(cycle: int) -> pd.DataFrame:
 
 
 def _whole_ballot(cycle: int) -> pd.DataFrame:
+    """Read again only once one of its files has been edited."""
+    hashes = states(f"{cycle}/{name}" for name in BALLOT_FILES)
+    return _read_ballot(cycle, *hashes.values()).copy()
+
+
+@remembered
+def _read_ballot(cycle: int, *_hashes: str) -> pd.DataFrame:
     table = pd.concat([_statewide(cycle), _house(cycle), *_presidency(cycle)], ignore_index=True)
     nominee = table["dem_candidate"].where(table["incumbency"] == 1, table["rep_candidate"])
     table["holder_undecided"] = (table["incumbency"] != 0) & (nominee == "") & table["contested"]

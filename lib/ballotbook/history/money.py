@@ -1,11 +1,10 @@
 """What each side had raised by the summer. Races where either side is missing are left out."""
 
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.history.people import surname
 from ballotbook.history.races import races
-from ballotbook.history.schema import TEXT, WHOLE, checked
+from ballotbook.history.schema import NUMBER, TEXT, WHOLE, checked
 from ballotbook.sources.campaign_finance import read_receipts
 from ballotbook.sources.upshot_senate import read_senate_receipts
 from ballotbook.store import cached
@@ -27,7 +26,6 @@ def money() -> pd.DataFrame:
         found = nominees.merge(funds, how="left", validate="many_to_one")
         table = table.assign(**{f"{side}_money": found["receipts"]}, known_on=found["known_on"])
     table = table.dropna(subset=["dem_money", "rep_money"])
-    dollars = pa.Column(float)
     return checked(
-        table, ["race_id"], race_id=TEXT, cycle=WHOLE, dem_money=dollars, rep_money=dollars
+        table, ["race_id"], race_id=TEXT, cycle=WHOLE, dem_money=NUMBER, rep_money=NUMBER
     )

@@ -10,7 +10,6 @@ from ballotbook.calendar import (
     is_midterm,
     president_party,
 )
-from ballotbook.history.county_ballots import counted_on
 from ballotbook.history.cycle_folder import folder_special_elections
 from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.races import races, results
@@ -100,5 +99,5 @@ def national_turnout() -> pd.DataFrame:
     raised = top_race * top_race.index.map(is_midterm).map(excess)
     turnout = (table["ballots"] / table["eligible"]).combine_first(raised).loc[FIRST_YEAR:]
     rows = turnout.rename("turnout").rename_axis("year").reset_index()
-    rows["known_on"] = counted_on(rows["year"])
+    rows["known_on"] = year_end(rows["year"])
     return checked(rows, ["year"], year=WHOLE, turnout=share())

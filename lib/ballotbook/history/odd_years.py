@@ -2,10 +2,8 @@
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pa
 
-from ballotbook.history.county_ballots import counted_on
-from ballotbook.history.schema import WHOLE, checked
+from ballotbook.history.schema import NUMBER, WHOLE, checked, year_end
 from ballotbook.sources.county_counts import county_returns
 from ballotbook.sources.president_returns import read_votes
 from ballotbook.sources.state_turnout import read_recent_governors, read_state_turnout
@@ -24,5 +22,5 @@ def odd_year_turnout() -> pd.DataFrame:
     president = president.fillna(read_votes().pivot(index="cycle", columns="place", values="votes"))
     ratios = np.log(governor / president[STATES].rename(lambda year: year + 1)).dropna()
     table = pd.DataFrame({"cycle": ratios.index + 1, "log_ratio": ratios.mean(axis="columns")})
-    table["known_on"] = counted_on(table["cycle"] - 1)
-    return checked(table, ["cycle"], cycle=WHOLE, log_ratio=pa.Column(float))
+    table["known_on"] = year_end(table["cycle"] - 1)
+    return checked(table, ["cycle"], cycle=WHOLE, log_ratio=NUMBER)

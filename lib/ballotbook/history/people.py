@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import pandas as pd
 
@@ -10,15 +11,14 @@ from ballotbook.sources.race_returns import SEAT, read_returns
 from ballotbook.store import cached
 
 NOT_NAMES = {"jr", "sr", "ii", "iii", "iv"}
-
-
 YEARS_TO_LINK = 14
 
 
-def name_words(name: str) -> list[str]:
+@cache
+def name_words(name: str) -> tuple[str, ...]:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     words = re.findall(r"[a-z]{2,}", plain.replace("'", ""))
-    return [word for word in words if word not in NOT_NAMES]
+    return tuple(word for word in words if word not in NOT_NAMES)
 
 
 def surname(name: str) -> str:

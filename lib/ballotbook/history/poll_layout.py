@@ -1,10 +1,21 @@
 """The one layout of polls, and the dating of those whose files give no day of publication."""
 
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import election_day
 from ballotbook.history.pollsters import reconcile
+from ballotbook.history.schema import (
+    DATE,
+    FLAG,
+    POSITIVE,
+    TEXT,
+    WHOLE,
+    Column,
+    between,
+    conformed,
+    one_of,
+    require,
+)
 
 # Median days from the end of fieldwork to listing, by (partisan, ended in the last week). A test
 # derives them again from the files that record both days; see `measured_lags`.
@@ -12,44 +23,39 @@ LAG_DAYS = {(False, False): 3, (False, True): 1, (True, False): 7, (True, True):
 OFFICES = ["senate", "governor", "house", "president", "generic"]
 POPULATION_RANK = {"lv": 0, "": 1, "rv": 2, "a": 3}
 
-_DAY = pa.Column("datetime64[ns]", coerce=True)
-_PERCENT = pa.Check.in_range(0, 100, include_min=False)
-POLLS = pa.DataFrameSchema(
-    {
-        "race_id": pa.Column(str, pa.Check.str_matches(r"\d{4}-[a-z]+-[A-Z]{2}(-\d\d|-special)?$")),
-        "cycle": pa.Column(int, coerce=True),
-        "office": pa.Column(str, pa.Check.isin(OFFICES)),
-        "state": pa.Column(str),
-        "pollster": pa.Column(str),
-        "field_date": _DAY,
-        "end_date": _DAY,
-        "known_on": _DAY,
-        "known_imputed": pa.Column(bool, coerce=True),
-        "sample_size": pa.Column(float, pa.Check.gt(0), nullable=True, coerce=True),
-        "population": pa.Column(str, pa.Check.isin(list(POPULATION_RANK))),
-        "partisan": pa.Column(int, pa.Check.isin([-1, 0, 1]), coerce=True),
-        "dem_pct": pa.Column(float, _PERCENT, coerce=True),
-        "rep_pct": pa.Column(float, _PERCENT, coerce=True),
-        "third_pct": pa.Column(float, pa.Check.in_range(0, 100), nullable=True, coerce=True),
-        "source": pa.Column(str),
-    },
-    checks=[
-        pa.Check(lambda polls: polls["field_date"] <= polls["end_date"]),
-        pa.Check(lambda polls: polls["end_date"] <= polls["known_on"]),
-    ],
-)
-
-
+_PERCENT = Column(float, lambda pct: pct.between(0, 100, inclusive="right"))
+POLLS = {
+    "race_id": Column(str, lambda ids: ids.str.match(r"\d{4}-[a-z]+-[A-Z]{2}(-\d\d|-special)?$")),
+    "cycle": WHOLE,
+    "office": one_of(*OFFICES),
+    "state": TEXT,
+    "pollster": TEXT,
+    "field_date": DATE,
+    "end_date": DATE,
+    "known_on": DATE,
+    "known_imputed": FLAG,
+    "sample_size": Column(float, POSITIVE.allows, nullable=True),
+    "population": one_of(*POPULATION_RANK),
+    "partisan": one_of(-1, 0, 1),
+    "dem_pct": _PERCENT,
+    "rep_pct": _PERCENT,
+    "third_pct": between(0, 100, nullable=True),
+    "source": TEXT,
+}
 # A day on which this many polls, each this old, were entered is a back-fill of the database.
 BULK_POLLS, BULK_AGE_DAYS = 10, 21
 
 
 def in_layout(polls: pd.DataFrame) -> pd.DataFrame:
     """The checked columns, in order, with the pollsters' names reconciled."""
-    table = polls.reindex(columns=list(POLLS.columns))
-    table = table.assign(pollster=reconcile(table["pollster"]))
-    table = table.astype(dict.fromkeys(["race_id", "office", "state", "population", "source"], str))
-    return POLLS(table.sort_values(["race_id", "end_date", "pollster"], ignore_index=True))
+    table = polls.reindex(columns=list(POLLS)).assign(pollster=reconcile(polls["pollster"]))
+    return checked_polls(table).sort_values(["race_id", "end_date", "pollster"], ignore_index=True)
+
+
+def checked_polls(polls: pd.DataFrame, **extra: Column) -> pd.DataFrame:
+    in_order = polls["end_date"].between(polls["field_date"], polls["known_on"])
+    require(in_order, "a poll ends after its middle day, and before it is known", polls)
+    return conformed(polls, **POLLS, **extra)
 
 
 def middle(start: pd.Series, end: pd.Series) -> pd.Series:

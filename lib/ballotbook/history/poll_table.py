@@ -1,5 +1,7 @@
 """A table with a row for each poll, whether a cycle's own or a user's."""
 
+import re
+
 import pandas as pd
 
 from ballotbook.history.people import name_words
@@ -7,7 +9,7 @@ from ballotbook.history.poll_layout import middle
 from ballotbook.history.poll_nominees import NO_ROOM_FOR_OTHERS, name_likeness
 from ballotbook.uploads.places import state_codes
 from ballotbook.uploads.results import two_sides
-from ballotbook.uploads.table import UserTable
+from ballotbook.uploads.table import UserTable, converted
 from ballotbook.uploads.values import counts, decimals, fieldwork, known_races, parties
 
 LAYOUTS = ["race_id end_date dem_pct rep_pct", "race_id end_date ind_pct rep_pct"]
@@ -96,9 +98,7 @@ def poll_details(table: UserTable, cycle: int) -> pd.DataFrame:
     sponsor = parties(partisan.str.replace(r",.*", "", regex=True))
     unsponsored = partisan.str.fullmatch("(?i)|no|false|nonpartisan|wfp|lib|oth|gre")
     table.refuse(sponsor.isna() & ~unsponsored, "partisan", "is not D, R, I or blank")
-    # A pair of firms, one from each party, has no sponsor.
-    marked = pollster.str.upper().str.findall(r"\(([DRI])(?:EM|EP|ND)?(?: ?[-–][^)]*)?\)")
-    marks = marked.map(lambda found: "".join(sorted(set(found))))
+    marks = converted(pollster, _party_marks)
     return days.assign(
         field_date=middle(days["start_date"].fillna(days["end_date"]), days["end_date"]),
         pollster=pollster,
@@ -106,6 +106,12 @@ def poll_details(table: UserTable, cycle: int) -> pd.DataFrame:
         population=population.where(population != "", beside_size),
         sponsor=sponsor.mask(unsponsored, "").where(partisan != "", marks),
     )
+
+
+def _party_marks(pollster: str) -> str:
+    """A pair of firms, one from each party, has two marks, and so no sponsor."""
+    marks = re.findall(r"\(([DRI])(?:EM|EP|ND)?(?: ?[-–][^)]*)?\)", pollster.upper())
+    return "".join(sorted(set(marks)))
 
 
 def with_sponsor(rows: pd.DataFrame) -> pd.DataFrame:
@@ -144,8 +150,9 @@ def _shares(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
 
 
 def _alike(names: pd.Series, nominees: pd.Series) -> pd.Series:
-    pairs = zip(names, nominees, strict=True)
-    return pd.Series([name_likeness(*pair) > 0 for pair in pairs], index=names.index, dtype=bool)
+    pairs = zip(names.to_numpy(), nominees.to_numpy(), strict=True)
+    alike = [name != "" and name_likeness(name, nominee) > 0 for name, nominee in pairs]
+    return pd.Series(alike, index=names.index, dtype=bool)
 
 
 def leave_out_other_matchups(table: UserTable, rows: pd.DataFrame) -> None:

@@ -1,11 +1,22 @@
 """The economy, approval and the states' populations, each dated by when it was published."""
 
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import described_cycles
 from ballotbook.history.cycle_folder import folder_approval
-from ballotbook.history.president_results import SHARE, counted_on, results
+from ballotbook.history.president_results import results
+from ballotbook.history.schema import (
+    DATE,
+    NUMBER,
+    TEXT,
+    WHOLE,
+    between,
+    checked,
+    conformed,
+    require,
+    share,
+    year_end,
+)
 from ballotbook.reads import data_file
 from ballotbook.sources.president_context import (
     read_approval,
@@ -20,33 +31,15 @@ from ballotbook.store import cached
 TRAITS = ["college", "black", "hispanic"]
 APPROVAL_DELAY = pd.Timedelta(days=7)
 
-ECONOMY = pa.DataFrameSchema(
-    {"growth": pa.Column(float, pa.Check.in_range(-15, 15)), "known_on": pa.Column(unique=True)}
-)
-APPROVAL = pa.DataFrameSchema({"net": pa.Column(float, pa.Check.in_range(-100, 100))})
-CENSUSES = pa.DataFrameSchema(
-    {trait: pa.Column(float, SHARE) for trait in TRAITS}, unique=["year", "state"]
-)
-POPULATION_CHANGES = pa.DataFrameSchema(
-    {group: pa.Column(float) for group in ("black", "young", "old")}, unique=["year", "state"]
-)
-
-
-COUNTS = ["citizens", "eligible", "votes"]
-ELECTORATES = pa.DataFrameSchema(
-    {count: pa.Column(float) for count in COUNTS},
-    checks=pa.Check(lambda table: (table["votes"] / table["eligible"]).between(0.3, 0.85)),
-    unique=["cycle", "state"],
-)
-
 
 def first_quarters() -> pd.DataFrame:
     """First-quarter growth, not annualised: as known in 2020, and as known in 2024 after that."""
     later = read_growth()
     later["growth"] = 100 * ((1 + later["growth"] / 100) ** 0.25 - 1)
     table = pd.concat([read_growth_as_of_2020(), later]).query("quarter == 1")
-    table = table.drop_duplicates("year", ignore_index=True)
-    return ECONOMY(table.assign(known_on=_first_estimate(table)))
+    table = table.drop_duplicates("year")
+    table["known_on"] = pd.to_datetime(table["year"].astype(str) + "-05-01")  # the first estimate
+    return checked(table, ["year"], year=WHOLE, growth=between(-15, 15))
 
 
 @cached
@@ -60,11 +53,13 @@ def approval() -> pd.DataFrame:
     described = map(folder_approval, cycles)
     table = pd.concat([read_approval().assign(pollster="Gallup"), *described], ignore_index=True)
     table = table.assign(
-        net=(table["approve"] - table["disapprove"]).astype(float),
+        net=table["approve"] - table["disapprove"],
         known_on=table["published"].fillna(table["end_date"] + APPROVAL_DELAY),
     )
-    table = table[["pollster", "end_date", "net", "known_on"]].dropna()
-    return APPROVAL(table.sort_values(["end_date", "net"], ignore_index=True))
+    table = table.dropna(subset=["net", "known_on"]).sort_values(
+        ["end_date", "net"], ignore_index=True
+    )
+    return conformed(table, pollster=TEXT, end_date=DATE, net=between(-100, 100), known_on=DATE)
 
 
 def censuses() -> pd.DataFrame:
@@ -76,27 +71,24 @@ def censuses() -> pd.DataFrame:
     lines = read_census_lines().set_index(["year", "state"])
     counts = {year: lines.loc[year] for year in lines.index.unique("year") if year % 20 == 0}
     counts |= {year: 1.5 * lines.loc[year - 2] - 0.5 * lines.loc[year - 6] for year in (1990, 2010)}
-    table = pd.concat(counts, names=["year"]).sort_index().reset_index()
+    table = pd.concat(counts, names=["year"]).reset_index()
     table = table.assign(
         college=table["graduates"] / table["adults"],
         known_on=pd.to_datetime((table["year"] + 2).astype(str) + "-09-30"),
     )
-    return CENSUSES(table[["year", "state", *TRAITS, "known_on"]])
+    return checked(
+        table, ["year", "state"], year=WHOLE, state=TEXT, **dict.fromkeys(TRAITS, share())
+    )
 
 
 def population_changes() -> pd.DataFrame:
     """The yearly change, in points, in each state's Black, young and old shares."""
     shares = read_yearly_population().sort_values("year").set_index(["year", "state"])
-    table = shares.groupby("state").diff().dropna().sort_index().reset_index()
-    known_on = pd.to_datetime((table["year"] + 1).astype(str) + "-06-30")
-    return POPULATION_CHANGES(table.assign(known_on=known_on))
-
-
-def _first_estimate(quarters: pd.DataFrame) -> pd.Series:
-    periods = pd.PeriodIndex.from_fields(
-        year=quarters["year"], quarter=quarters["quarter"].astype(int), freq="Q"
+    table = shares.groupby("state").diff().dropna().reset_index()
+    table["known_on"] = pd.to_datetime((table["year"] + 1).astype(str) + "-06-30")
+    return checked(
+        table, ["year", "state"], year=WHOLE, state=TEXT, black=NUMBER, young=NUMBER, old=NUMBER
     )
-    return pd.Series(periods.end_time.normalize() + pd.Timedelta(days=31), index=quarters.index)
 
 
 @cached
@@ -104,7 +96,10 @@ def electorates() -> pd.DataFrame:
     counted = results().rename(columns={"place": "state"})[["cycle", "state", "votes"]]
     table = read_electorates().merge(counted, how="left", validate="one_to_one")
     table = table.assign(
-        votes=table["votes"].fillna(table["highest_office"]), known_on=counted_on(table["cycle"])
+        votes=table["votes"].fillna(table["highest_office"]), known_on=year_end(table["cycle"])
     )
-    table = table.sort_values(["cycle", "state"], ignore_index=True)
-    return ELECTORATES(table[["cycle", "state", *COUNTS, "known_on"]])
+    require((table["votes"] / table["eligible"]).between(0.3, 0.85), "turnout is plausible", table)
+    return checked(
+        table, ["cycle", "state"],
+        cycle=WHOLE, state=TEXT, citizens=NUMBER, eligible=NUMBER, votes=NUMBER,
+    )  # fmt: skip

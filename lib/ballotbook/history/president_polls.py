@@ -1,11 +1,11 @@
 """Presidential polls and polling averages, in the layout that every office's polls share."""
 
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.history import poll_layout
 from ballotbook.history.pollsters import reconcile
-from ballotbook.history.president_results import election_days, race_ids
+from ballotbook.history.president_results import race_ids
+from ballotbook.history.schema import DATE, TEXT, Column, conformed, one_of
 from ballotbook.reads import data_file
 from ballotbook.sources.president_polls import GRADES, read_averages, read_grades, read_single_polls
 from ballotbook.store import cached
@@ -18,14 +18,12 @@ BEST_POPULATION = {"lv": 0, "rv": 1, "": 2, "a": 3}
 AVERAGE_SAMPLE = 5000.0
 AVERAGE_EVERY_DAYS = 7
 
-POLLS = poll_layout.POLLS.update_column("office", checks=pa.Check.eq("president"))
-
 
 @cached
 def single_polls() -> pd.DataFrame:
     """One row for each poll, from 2004. `listed_as` is the pollster's name in its own file."""
     questions = read_single_polls()
-    questions = questions[questions["end_date"] < election_days(questions["cycle"])]
+    questions = questions[questions["end_date"] < poll_layout.election_dates(questions["cycle"])]
     firms = pd.read_csv(data_file("corrections/president_pollsters.csv"), index_col="listed_as")
     imputed = poll_layout.likely_release(questions)
     imputed = imputed.mask(questions["cycle"] == 2020, imputed.clip(upper=COMPILED_2020))
@@ -37,7 +35,7 @@ def single_polls() -> pd.DataFrame:
         listed_as=questions["pollster"],
         pollster=reconcile(questions["pollster"].replace(firms["pollster"].to_dict())),
     )
-    return _layout(one_question_each(questions), "listed_as")
+    return _layout(one_question_each(questions), listed_as=TEXT)
 
 
 def one_question_each(questions: pd.DataFrame) -> pd.DataFrame:
@@ -57,7 +55,7 @@ def one_question_each(questions: pd.DataFrame) -> pd.DataFrame:
 def averages() -> pd.DataFrame:
     """Each dated polling average from 1972, laid out as a poll by nobody in particular."""
     table = read_averages()
-    table = table[table["date"] < election_days(table["cycle"])]
+    table = table[table["date"] < poll_layout.election_dates(table["cycle"])]
     return _layout(
         table.assign(
             pollster="", field_date=table["date"], end_date=table["date"], known_on=table["date"],
@@ -78,7 +76,7 @@ def presidential_polls() -> pd.DataFrame:
         return polls["cycle"].astype(str) + (polls["state"] == "US").astype(str)
 
     smoothed = smoothed[~campaign(smoothed).isin(campaign(singles))]
-    days_left = (election_days(smoothed["cycle"]) - smoothed["field_date"]).dt.days
+    days_left = (poll_layout.election_dates(smoothed["cycle"]) - smoothed["field_date"]).dt.days
     smoothed = smoothed.groupby(["race_id", (days_left - 1) // AVERAGE_EVERY_DAYS]).tail(1)
     return pd.concat([smoothed, singles], ignore_index=True)
 
@@ -88,14 +86,14 @@ def grades() -> pd.DataFrame:
     editions = (
         read_grades(year).assign(known_on=pd.Timestamp(year, 5, 31)) for year in sorted(GRADES)
     )
-    schema = pa.DataFrameSchema({"grade": pa.Column(str, pa.Check.isin(list("ABCDF")))})
-    return schema(pd.concat(editions, ignore_index=True))
+    table = pd.concat(editions, ignore_index=True)
+    return conformed(table, pollster=TEXT, grade=one_of(*"ABCDF"), known_on=DATE)
 
 
-def _layout(table: pd.DataFrame, *extra: str) -> pd.DataFrame:
+def _layout(table: pd.DataFrame, **extra: Column) -> pd.DataFrame:
     table = table.assign(
         race_id=race_ids(table), office="president", state=table["place"].str[:2],
         third_pct=float("nan"),
     )  # fmt: skip
     table = table.sort_values(["race_id", "field_date", "pollster"], ignore_index=True)
-    return POLLS(table[[*POLLS.columns, *extra]])
+    return poll_layout.checked_polls(table, **extra)

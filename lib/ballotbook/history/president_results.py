@@ -3,18 +3,30 @@
 from datetime import date
 
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import (
     cycle_setting,
     described_cycles,
-    election_day,
     has_results,
     president_party,
 )
 from ballotbook.errors import BallotBookError
 from ballotbook.history.cycle_folder import folder_electors, folder_results
-from ballotbook.history.schema import cycle_starts
+from ballotbook.history.schema import (
+    DATE,
+    FLAG,
+    POSITIVE,
+    TEXT,
+    WHOLE,
+    Column,
+    checked,
+    conformed,
+    cycle_starts,
+    one_of,
+    require,
+    share,
+    year_end,
+)
 from ballotbook.sources.president_returns import (
     NATION,
     read_electors,
@@ -38,40 +50,9 @@ HOME_STATES = {
 # Nominees are taken as given from 1 June, unless one took the place of someone who withdrew.
 LATE_NOMINEES = {2024: date(2024, 7, 21)}
 
-SHARE = pa.Check.in_range(0, 1)
-CONTESTS = pa.DataFrameSchema(
-    {"race_id": pa.Column(str, unique=True), "electors": pa.Column(int, pa.Check.ge(1))}
-)
-NOMINEES = pa.DataFrameSchema(
-    {
-        "cycle": pa.Column(int, unique=True),
-        "party": pa.Column(int, pa.Check.isin([-1, 1])),
-        "incumbent": pa.Column(bool),
-    }
-)
-RESULTS = pa.DataFrameSchema(
-    {
-        "race_id": pa.Column(str, unique=True),
-        "dem_share": pa.Column(float, SHARE),
-        "other_share": pa.Column(float, SHARE, nullable=True),
-        "votes": pa.Column(float, pa.Check.gt(0), nullable=True),
-    }
-)
-PEERS = pa.DataFrameSchema(
-    {"dem_win_prob": pa.Column(float, SHARE)}, unique=["race_id", "known_on"]
-)
-
 
 def race_ids(table: pd.DataFrame) -> pd.Series:
     return table["cycle"].astype(str) + "-president-" + table["place"]
-
-
-def election_days(cycles: pd.Series) -> pd.Series:
-    return pd.to_datetime(cycles.map(election_day))
-
-
-def counted_on(cycles: pd.Series) -> pd.Series:
-    return pd.to_datetime(cycles.astype(str) + "-12-31")
 
 
 def nominees_settled(cycle: int) -> date:
@@ -99,9 +80,12 @@ def contests() -> pd.DataFrame:
         districts.append(
             places.assign(cycle=cycle, place=places["race_id"].str[15:])[states.columns]
         )
-    table = pd.concat([states, *districts]).sort_values(["cycle", "place"], ignore_index=True)
-    known_on = cycle_starts(table["cycle"])
-    return CONTESTS(table.assign(race_id=race_ids(table), known_on=known_on))
+    table = pd.concat([states, *districts])
+    return checked(
+        table.assign(race_id=race_ids(table), known_on=cycle_starts(table["cycle"])), ["race_id"],
+        cycle=WHOLE, place=TEXT, electors=Column(int, POSITIVE.allows), district=WHOLE, state=TEXT,
+        race_id=TEXT,
+    )  # fmt: skip
 
 
 def nominees() -> pd.DataFrame:
@@ -121,14 +105,20 @@ def nominees() -> pd.DataFrame:
     for cycle in _described():
         blank = dict.fromkeys(["dem_candidate", "rep_candidate", "dem_home", "rep_home"], "")
         known = blank | cycle_setting(cycle, "nominees", {})
-        for home in ("dem_home", "rep_home"):
-            code = state_codes(pd.Series([known[home]])).item() if known[home] else ""
+        for column in ("dem_home", "rep_home"):
+            code = state_codes(pd.Series([known[column]])).item() if known[column] else ""
             if pd.isna(code):
-                raise BallotBookError(f"data/{cycle}/cycle.toml: {known[home]!r} is not a state.")
-            known[home] = code
+                raise BallotBookError(f"data/{cycle}/cycle.toml: {known[column]!r} is not a state.")
+            known[column] = code
         table.loc[cycle] = known | {"party": president_party(cycle), "incumbent": False}
     table = table.reset_index()
-    return NOMINEES(table.assign(known_on=pd.to_datetime(table["cycle"].map(nominees_settled))))
+    table["known_on"] = pd.to_datetime(table["cycle"].map(nominees_settled))
+    home = Column(str, nullable=True)
+    return checked(
+        table, ["cycle"],
+        cycle=WHOLE, dem_candidate=TEXT, rep_candidate=TEXT, party=one_of(-1, 1), incumbent=FLAG,
+        dem_home=home, rep_home=home,
+    )  # fmt: skip
 
 
 def results() -> pd.DataFrame:
@@ -151,19 +141,21 @@ def results() -> pd.DataFrame:
     earlier = read_nominees().query("side == 'dem'").dropna(subset="share")
     earlier = earlier.assign(place=NATION, dem_share=earlier["share"])
     table = pd.concat([table, earlier]).drop_duplicates(["cycle", "place"])
-    table = table.sort_values(["cycle", "place"], ignore_index=True)
     table = table.assign(
         race_id=race_ids(table),
         other_share=table["other_share"].clip(lower=0),  # published shares are rounded
-        known_on=counted_on(table["cycle"]),
+        known_on=year_end(table["cycle"]),
     )
-    return RESULTS(
-        table[["race_id", "cycle", "place", "dem_share", "other_share", "votes", "known_on"]]
-    )
+    return checked(
+        table, ["race_id"],
+        race_id=TEXT, cycle=WHOLE, place=TEXT, dem_share=share(), other_share=share(nullable=True),
+        votes=Column(float, POSITIVE.allows, nullable=True),
+    )  # fmt: skip
 
 
 def peer_forecasts() -> pd.DataFrame:
     """Two published forecasts' chances in each place, day by day."""
     table = read_peer_forecasts().rename(columns={"as_of": "known_on"})
     table["race_id"] = race_ids(table.assign(cycle=table["known_on"].dt.year))
-    return PEERS(table.drop(columns="place"))
+    require(~table.duplicated(["race_id", "known_on"]), "a place has one forecast a day", table)
+    return conformed(table, peer=TEXT, known_on=DATE, dem_win_prob=share(), race_id=TEXT)

@@ -4,7 +4,6 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import (
     BACKTEST_CYCLES,
@@ -29,6 +28,7 @@ from ballotbook.history.schema import (
     FLAG,
     TEXT,
     WHOLE,
+    Column,
     checked,
     cycle_starts,
     in_results_layout,
@@ -57,7 +57,7 @@ def races() -> pd.DataFrame:
     )
     table = table.assign(first_term=first_term(table, returns), known_on=new_year(table["cycle"]))
     table["independent_caucus"] = table["race_id"].map(caucuses()).fillna("O")
-    number = pa.Column(float, nullable=True, coerce=True)
+    number = Column(float, nullable=True)
     return checked(
         table, ["race_id"],
         race_id=TEXT, cycle=WHOLE, election_date=DATE, office=one_of(*TERM_YEARS.index),

@@ -1,11 +1,10 @@
 """Past expert ratings, each dated by the day on which it was public."""
 
 import pandas as pd
-import pandera.pandas as pa
 
 from ballotbook.calendar import election_day
 from ballotbook.history.races import races
-from ballotbook.history.schema import TEXT, WHOLE, checked
+from ballotbook.history.schema import TEXT, WHOLE, between, checked
 from ballotbook.sources.expert_ratings import read_dated_ratings
 from ballotbook.sources.race_returns import SEAT
 from ballotbook.sources.upshot_senate import read_cook_senate
@@ -28,7 +27,6 @@ def ratings() -> pd.DataFrame:
     table = pd.concat([cook, dated])
     table = table[table["known_on"] < pd.to_datetime(table["cycle"].map(election_day))]
     key = ["race_id", "rater", "known_on"]
-    step = pa.Column(float, pa.Check.in_range(-3, 3))
     return checked(
-        table.drop_duplicates(key), key, race_id=TEXT, cycle=WHOLE, rater=TEXT, step=step
+        table.drop_duplicates(key), key, race_id=TEXT, cycle=WHOLE, rater=TEXT, step=between(-3, 3)
     )

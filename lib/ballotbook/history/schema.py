@@ -1,31 +1,57 @@
-"""Column checks that the tables of races share."""
+"""What the columns of history's tables may hold, and the days on which rows count as known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import pandas as pd
-import pandera.pandas as pa
-
-DATE = pa.Column("datetime64[us]", coerce=True)
-TEXT = pa.Column(str)
-FLAG = pa.Column(bool, coerce=True)
-WHOLE = pa.Column(int, coerce=True)
 
 
-def share(nullable: bool = False) -> pa.Column:
-    return pa.Column(float, pa.Check.in_range(0, 1), nullable=nullable)
+@dataclass(frozen=True)
+class Column:
+    dtype: type | str
+    allows: Callable[[pd.Series], pd.Series] = pd.notna
+    nullable: bool = False
 
 
-def one_of(*values: object) -> pa.Column:
-    return pa.Column(checks=pa.Check.isin(values))
+DATE = Column("datetime64[ns]")
+TEXT, FLAG, WHOLE, NUMBER = Column(str), Column(bool), Column(int), Column(float)
+POSITIVE = Column(float, lambda values: values > 0)
 
 
-def checked(table: pd.DataFrame, key: list[str], **columns: pa.Column) -> pd.DataFrame:
+def between(low: float, high: float, nullable: bool = False) -> Column:
+    return Column(float, lambda values: values.between(low, high), nullable)
+
+
+def share(nullable: bool = False) -> Column:
+    return between(0, 1, nullable)
+
+
+def one_of(*choices: object) -> Column:
+    return Column(type(choices[0]), lambda values: values.isin(choices))
+
+
+def conformed(table: pd.DataFrame, **columns: Column) -> pd.DataFrame:
+    """The named columns, each in its type. A value that its column does not allow is an error."""
+    for name, column in columns.items():
+        values = table[name].dropna() if column.nullable else table[name]
+        require(column.allows(values), f"{name} holds an allowed value", values)
+    return table[list(columns)].astype({name: column.dtype for name, column in columns.items()})
+
+
+def checked(table: pd.DataFrame, key: list[str], **columns: Column) -> pd.DataFrame:
     """The named columns and `known_on`, in order of `key`, which no two rows may share."""
-    columns |= {"known_on": DATE}
-    schema = pa.DataFrameSchema(columns, unique=key)
-    return schema(table[list(columns)].sort_values(key, ignore_index=True))
+    table = conformed(table, **columns, known_on=DATE).sort_values(key, ignore_index=True)
+    require(~table.duplicated(key), "no two rows share a key", table[key])
+    return table
+
+
+def require(holds: pd.Series, rule: str, rows: pd.Series | pd.DataFrame) -> None:
+    if not holds.all():
+        raise ValueError(f"These rows break the rule that {rule}:\n{rows[~holds]}")
 
 
 def in_results_layout(table: pd.DataFrame) -> pd.DataFrame:
-    votes = pa.Column(float, pa.Check.ge(0))
+    votes = Column(float, lambda values: values >= 0)
     return checked(
         table, ["race_id"],
         race_id=TEXT, cycle=WHOLE, dem_votes=votes, rep_votes=votes, dem_share=share(True),

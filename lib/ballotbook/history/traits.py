@@ -5,7 +5,7 @@ from scipy.special import logit
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting
 from ballotbook.history.leans import latest_lean, leans
-from ballotbook.history.president_context import censuses
+from ballotbook.history.president_context import TRAITS, censuses
 from ballotbook.history.president_results import contests
 from ballotbook.history.races import races
 from ballotbook.history.schema import TEXT, checked, cycle_starts, share
@@ -16,7 +16,6 @@ from ballotbook.sources.census import (
 )
 from ballotbook.store import cached
 
-TRAITS = ["college", "black", "hispanic"]
 # The survey of race that shares each cycle's lines, and the states whose lines differ from the
 # survey of education's (2018's lines until 2020, then 2024's).
 RACE_SURVEYS = {

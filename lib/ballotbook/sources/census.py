@@ -1,12 +1,10 @@
 """The Census Bureau's counts and surveys of counties and districts."""
 
-import warnings
-
 import pandas as pd
-import rdata
 
 from ballotbook.sources.download import fetch, pinned
 from ballotbook.sources.president_returns import place_codes
+from ballotbook.sources.r_files import LATIN_1, read_r
 from ballotbook.store import cached
 
 COUNTS = {"cvap": "cvap", "cvap_black": "black", "cvap_hisp": "hispanic"}
@@ -29,11 +27,7 @@ def county_cvap() -> pd.DataFrame:
 
 
 def _read_cvap(path: str) -> pd.DataFrame:
-    with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
-        # Doña Ana County is in Latin-1, whatever its file declares.
-        table = rdata.read_rds(
-            fetch("cvap", path), default_encoding="latin1", force_default_encoding=True
-        )
+    table = read_r(fetch("cvap", path), **LATIN_1)
     return pd.DataFrame(
         {
             "vintage": int(path[-8:-4]),

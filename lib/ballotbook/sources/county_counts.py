@@ -1,12 +1,11 @@
 """Readers of votes and ballots by county. Each gives `year`, `code` and `count`."""
 
-import warnings
 import zipfile
 
 import pandas as pd
-import rdata
 
 from ballotbook.sources.download import fetch
+from ballotbook.sources.r_files import read_r
 from ballotbook.store import cached
 
 PRECINCT_STATES = ("ma", "me", "mn", "mo", "ne", "nm", "ri", "wi", "wy")
@@ -104,8 +103,7 @@ def _counts(year: int, codes: pd.Series, counts: pd.Series) -> pd.DataFrame:
 @cached
 def county_returns(office: str) -> pd.DataFrame:
     """A row for each race and county. `race` tells apart two Senate races in a state and year."""
-    with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
-        table = rdata.read_rda(fetch(FILES[office]))[OBJECTS[office]]
+    table = read_r(fetch(FILES[office]))[OBJECTS[office]]
     table = table[table["election_year"].astype(float) >= FIRST_YEAR]
     return pd.DataFrame(
         {

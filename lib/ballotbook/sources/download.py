@@ -4,14 +4,8 @@ import os
 import shutil
 import tempfile
 from dataclasses import dataclass, fields
-from functools import cache
 from pathlib import Path
 from urllib.parse import quote
-
-import requests
-from requests.adapters import HTTPAdapter
-from tqdm import tqdm
-from urllib3 import Retry
 
 from ballotbook.errors import BallotBookError
 from ballotbook.fingerprint import sha256
@@ -19,10 +13,6 @@ from ballotbook.paths import cache_folder
 from ballotbook.reads import pin, pins
 
 GITHUB = "https://raw.githubusercontent.com"
-ATTEMPTS = 4
-BACKOFF_SECONDS = 2
-LONGEST_WAIT_SECONDS = 300
-MIRROR_REMEDY = "set BALLOTBOOK_MIRROR to a folder or URL laid out as OWNER/REPO/COMMIT/PATH"
 
 
 @dataclass(frozen=True)
@@ -69,6 +59,8 @@ def download(source: Source, path: str) -> Path:
     target = _cached(source, path)
     if target.is_file() and sha256(target) == source.files[path]:
         return target
+    from ballotbook.sources import transfer  # noqa: PLC0415 (slow to import, and seldom needed)
+
     base = (os.environ.get("BALLOTBOOK_MIRROR") or GITHUB).rstrip("/")
     location = f"{source.repo}/{source.commit}/{path}"
     remote = base.startswith(("http://", "https://"))
@@ -77,62 +69,13 @@ def download(source: Source, path: str) -> Path:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             copy = Path(scratch) / target.name
-            (_get if remote else shutil.copyfile)(origin, copy)
+            (transfer.get if remote else shutil.copyfile)(origin, copy)
             if sha256(copy) != source.files[path]:
                 raise ValueError
             return copy.replace(target)
     except (OSError, ValueError) as error:
-        raise SourceError(f"Source {source.id} ({origin}): {_explain(error)}.") from error
+        raise SourceError(f"Source {source.id} ({origin}): {transfer.explain(error)}.") from error
 
 
 def _cached(source: Source, path: str) -> Path:
     return cache_folder() / "sources" / source.repo / source.commit / path
-
-
-@cache
-def _session() -> requests.Session:
-    """One for all files, so that connections are kept. Retry honours a server's Retry-After."""
-    retry = Retry(
-        total=ATTEMPTS - 1,
-        backoff_factor=BACKOFF_SECONDS,
-        status_forcelist=(429, 500, 502, 503, 504),
-        raise_on_status=False,
-        retry_after_max=LONGEST_WAIT_SECONDS,
-    )
-    session = requests.Session()
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, HTTPAdapter(max_retries=retry))
-    return session
-
-
-def _get(url: str, copy: Path, attempts: int = ATTEMPTS) -> None:
-    with _session().get(url, stream=True, timeout=60) as response:
-        response.raise_for_status()
-        size = int(response.headers.get("Content-Length", 0))
-        try:
-            with copy.open("wb") as file, tqdm.wrapattr(file, "write", size, desc=copy.name) as out:
-                for chunk in response.iter_content(2**16):
-                    out.write(chunk)
-        except requests.RequestException:  # Retry's care ends when the body begins.
-            if attempts == 1:
-                raise
-            _get(url, copy, attempts - 1)
-
-
-def _explain(error: Exception) -> str:
-    response = getattr(error, "response", None)
-    status = None if response is None else response.status_code
-    if status == 404 or isinstance(error, FileNotFoundError):
-        return f"the file is not there. Check its pin in data/sources.toml, or {MIRROR_REMEDY}"
-    if status == 429:
-        return f"the server is limiting requests. Try again in a few minutes, or {MIRROR_REMEDY}"
-    if status:
-        return f"the server answered {status}. Try again later, or {MIRROR_REMEDY}"
-    if isinstance(error, requests.RequestException):
-        return f"the connection failed or was cut short. Check the network, or {MIRROR_REMEDY}"
-    if isinstance(error, ValueError):
-        return (
-            "the file does not match its pinned SHA-256, so it was discarded. "
-            f"Try again, or {MIRROR_REMEDY} that holds the original"
-        )
-    return f"{error}. Check that the cache can be written, or set BALLOTBOOK_CACHE to a folder"

@@ -1,10 +1,10 @@
 """Whole-campaign polls from before 2018, as one row for each answer to each question."""
 
 import pandas as pd
-import rdata
 
 from ballotbook.reads import data_file
 from ballotbook.sources.download import fetch
+from ballotbook.sources.r_files import read_r
 from ballotbook.store import cached
 
 NAMELESS_FILE = "senate_polls_1990_2020"
@@ -66,10 +66,7 @@ def _join_upshot(
 @cached
 def read_nameless_polls() -> pd.DataFrame:
     """Senate polls with no pollster, keyed by FiveThirtyEight's question ids."""
-    as_days = dict.fromkeys(["Date", "difftime"], lambda days, _: days)
-    constructors: dict = {**rdata.conversion.DEFAULT_CLASS_MAP, **as_days}
-    rows = rdata.read_rds(fetch(NAMELESS_FILE), constructor_dict=constructors)
-    rows = rows.rename(columns=str).reset_index(drop=True)
+    rows = read_r(fetch(NAMELESS_FILE)).rename(columns=str).reset_index(drop=True)
     # The file has no poll id: questions from one firm share a method, a grade and a last day.
     poll = rows.groupby(["state_abb", "end_date", "methodology", "fte_grade"], dropna=False)
     questions = pd.DataFrame(

@@ -1,12 +1,11 @@
 """Other forecasters' published odds for Senate, governor and House races."""
 
 import json
-import warnings
 
 import pandas as pd
-import rdata
 
 from ballotbook.sources.download import fetch
+from ballotbook.sources.r_files import read_r
 from ballotbook.store import cached
 
 VERSIONS = ("classic", "deluxe")
@@ -50,8 +49,7 @@ def _fte_name(version: pd.Series) -> pd.Series:
 
 
 def _fte_2018_congress() -> pd.DataFrame:
-    with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
-        (house,) = rdata.read_rda(fetch("fte_forecast_house_2018")).values()
+    (house,) = read_r(fetch("fte_forecast_house_2018")).values()
     house = house.astype(dict.fromkeys(["state", "party", "model"], str)).assign(
         office="house",
         seat=house["district"].astype(float),

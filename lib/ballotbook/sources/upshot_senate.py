@@ -1,11 +1,9 @@
 """The Upshot's Senate files: Cook ratings and campaign finance reports, each with its date."""
 
-import warnings
-
 import pandas as pd
-import rdata
 
 from ballotbook.sources.download import fetch
+from ballotbook.sources.r_files import LATIN_1, read_r
 from ballotbook.store import cached, remembered
 
 LAST_WHOLE_CYCLE = 2012  # the files stop in the spring of 2014
@@ -53,12 +51,7 @@ def read_senate_receipts() -> pd.DataFrame:
 
 @remembered
 def _tables() -> dict[str, pd.DataFrame]:
-    with warnings.catch_warnings(action="ignore"):  # about R classes that pandas does not need
-        return rdata.read_rda(
-            fetch("upshot_senate_fundamentals"),
-            default_encoding="latin1",
-            force_default_encoding=True,
-        )
+    return read_r(fetch("upshot_senate_fundamentals"), **LATIN_1)
 
 
 def _dates(column: pd.Series) -> pd.Series:

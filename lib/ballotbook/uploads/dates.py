@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_name) if name}
 SPREADSHEET_EPOCH = date(1899, 12, 30)
+ISO = re.compile(r"(\d{4})-(\d\d)-(0[1-9]|[1-3]\d)")
 TIME = re.compile(r"(,? (at )?|t)\d{1,2}:\d\d.*$")
 WITH_POINTS = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d")
 RANGE_WITHOUT_YEAR = re.compile(r"([a-z]\.? |/)\d\d? ?[-–—] ?\d\d?$")
@@ -45,6 +46,8 @@ def parse_date(
 ) -> date | None:
     """None unless the text is a real date. A year of two digits is the last such year up to
     `latest_year`. With `years`, a text that gives no day is read as the middle of its year."""
+    if iso := ISO.fullmatch(text):  # The usual form, which is spared the search below.
+        return _real_date(*iso.groups())
     text = re.sub(r"^(\d{4,8})[.,]\d+$", r"\1", TIME.sub("", text.strip().lower()))
     text = re.sub(r"^(\d\d?)[,. '\xa0\u202f](\d{3})$", r"\1\2", text)
     if RANGE_WITHOUT_YEAR.search(text):
@@ -70,9 +73,13 @@ def parse_date(
         day, month, year = numbers
     else:
         month, day, year = numbers
+    if len(year) == 2:
+        year = str(latest_year - (latest_year - int(year)) % 100)
+    return _real_date(year, month, day)
+
+
+def _real_date(year: str, month: str, day: str) -> date | None:
     try:
-        if len(year) == 2:
-            year = str(latest_year - (latest_year - int(year)) % 100)
         return date(int(year), int(month), int(day)) if len(year) == 4 else None
     except (ValueError, OverflowError):
         return None

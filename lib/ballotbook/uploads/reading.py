@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import charset_normalizer
-import openpyxl
 import pandas as pd
 
 from ballotbook.errors import BallotBookError
 from ballotbook.uploads.header import HEADER_WITHIN, Header, find_header
-from ballotbook.uploads.table import FOOTNOTES, INVISIBLE, LEFT_OUT, UNSAVED_FORMULA, UserTable
+from ballotbook.uploads.table import LEFT_OUT, MARKS, UNSAVED_FORMULA, UserTable
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 MAX_MEGABYTES = 100
@@ -74,7 +73,7 @@ def read_table(
 
 
 def column_name(heading: str) -> str:
-    heading = re.sub(f"{FOOTNOTES}|{INVISIBLE}", "", heading).lower().replace("%", " pct")
+    heading = MARKS.sub("", heading).lower().replace("%", " pct")
     return "_".join(re.findall(r"[^\W_]+", heading))
 
 
@@ -165,6 +164,8 @@ def _decoded(data: bytes) -> str:
 
 
 def _sheets(path: Path) -> Iterator[str]:
+    import openpyxl  # noqa: PLC0415 (slow to import, and most tables are text)
+
     data = path.read_bytes()
     values, formulas = (
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved).worksheets

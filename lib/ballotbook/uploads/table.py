@@ -1,7 +1,8 @@
 """A user's table, and the fate of each of its rows."""
 
 import logging
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
@@ -13,8 +14,8 @@ from ballotbook.output import as_text
 
 ROWS_NAMED = 10
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "–", "—"}
-FOOTNOTES = r"\[[^\]]{1,20}\]|[†‡¹²³⁴⁵⁶⁷⁸⁹⁰]"
-INVISIBLE = "[\ufeff\u200b\x00-\x08\x0e-\x1b]"
+# Footnote marks, and characters that cannot be seen.
+MARKS = re.compile(r"\[[^\]]{1,20}\]|[†‡¹²³⁴⁵⁶⁷⁸⁹⁰\ufeff\u200b\x00-\x08\x0e-\x1b]")
 UNSAVED_FORMULA = "#FORMULA"
 YES_OR_NO = {
     **dict.fromkeys(["yes", "y", "true", "t", "1", "x"], True),
@@ -42,22 +43,19 @@ class UserTable:
 
     def text(self, *columns: str) -> pd.Series:
         """The first of these columns that is filled in each row, or else empty text."""
-        found = pd.Series("", index=self.cells.index, dtype=str)
+        found = None
         for column in filter(self.has, columns):
             text = self._tidy(column)
             unsaved = text == UNSAVED_FORMULA
             self.refuse(unsaved, column, "is a formula with no value: open and save the workbook")
-            found = found.where(found != "", text)
-        return found
+            found = text if found is None else found.where(found != "", text)
+        return pd.Series("", index=self.cells.index, dtype=str) if found is None else found
 
     def _tidy(self, column: str) -> pd.Series:
-        if (self.cells.columns == column).sum() > 1:
+        cells = self.cells[column]
+        if isinstance(cells, pd.DataFrame):
             raise BallotBookError(f"{self.path} has two columns named {column}: remove one.")
-        codes, values = self.cells[column].factorize()
-        text = pd.Series(values, dtype=str).str.replace(f"{FOOTNOTES}|{INVISIBLE}", "", regex=True)
-        text = text.map(lambda value: " ".join(normalize("NFKC", value).split())).astype(str)
-        text = text.str.replace("−", "-")
-        return text.mask(text.str.lower().isin(BLANKS), "").take(codes).set_axis(self.cells.index)
+        return converted(cells, _tidied)
 
     def choices(self, column: str, meanings: Mapping[str, object], expected: str) -> pd.Series:
         text = self.text(column).str.lower().str.rstrip(".")
@@ -76,7 +74,7 @@ class UserTable:
     def sound(self) -> "UserTable":
         """The rows that have not been left out."""
         gone = [row for row, remark in self.remarks.items() if remark[0] == LEFT_OUT]
-        cells = self.cells[~self.cells.index.isin(gone)]
+        cells = self.cells[~self.cells.index.isin(gone)] if gone else self.cells
         return UserTable(self.path, cells, self.forgiving, self.remarks)
 
     def refuse(self, rows: pd.Series, column: str, cause: str, hint: str | pd.Series = "") -> None:
@@ -102,6 +100,8 @@ class UserTable:
         self, rows: pd.Series, cause: str, detail: str | pd.Series = "", fate: str = USED
     ) -> None:
         """The first cause for leaving a row out stands."""
+        if not rows.any():
+            return
         for row, particulars in pd.Series(detail, index=rows.index[rows]).items():
             if self.remarks.get(row, (USED,))[0] == USED:
                 self.remarks[row] = (fate, cause, particulars)
@@ -117,6 +117,20 @@ class UserTable:
         )
         table = table.reindex(self.cells.index.union(table.index)).fillna({"fate": USED}).fillna("")
         return table.rename_axis("row").reset_index().assign(file=str(self.path))[FATES]
+
+
+def converted(
+    text: pd.Series, convert: Callable[[str], object], dtype: type | str = str
+) -> pd.Series:
+    """`text.map(convert)`, with one call for each distinct text."""
+    codes, distinct = text.array.factorize()
+    values = pd.array([convert(value) for value in distinct.to_numpy()], dtype=dtype)
+    return pd.Series(values.take(codes, allow_fill=True), text.index)
+
+
+def _tidied(cell: str) -> str:
+    text = " ".join(normalize("NFKC", MARKS.sub("", cell)).split()).replace("−", "-")
+    return "" if text.lower() in BLANKS else text
 
 
 def for_spreadsheets(fates: pd.DataFrame) -> pd.DataFrame:

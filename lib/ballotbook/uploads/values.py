@@ -7,7 +7,7 @@ import pandas as pd
 
 from ballotbook.uploads.dates import readings, split_range
 from ballotbook.uploads.places import nearest_races, race_ids
-from ballotbook.uploads.table import UserTable
+from ballotbook.uploads.table import UserTable, converted
 
 GROUPED = r"^([1-9]\d{0,2}([,.])\d{3}(?:\2\d{3})*)(?:(?!\2)[,.]0+)?$"
 HINT = ": write it as 2026-10-25"
@@ -35,7 +35,7 @@ def counts(table: UserTable, column: str, text: pd.Series | None = None) -> pd.S
         value = re.sub(r"(?<=\d)[ '’](?=\d{3})", "", value)
         return re.sub(GROUPED, lambda m: m[1].replace(m[2], ""), value).replace(",", ".")
 
-    numbers = _numbers(table, column, text.map({v: ungrouped(v) for v in text.unique()}))
+    numbers = _numbers(table, column, converted(text, ungrouped))
     wrong = (numbers < 0) | (numbers % 1 > 0)
     table.refuse(wrong, column, "is not a whole number, zero or more")
     return numbers.mask(wrong)
@@ -57,9 +57,7 @@ def parties(typed: pd.Series) -> pd.Series:
         )
         return next((code for code, names in PARTIES.items() if re.fullmatch(names, name)), None)
 
-    return typed.map(
-        {name: party(name) or party(name.strip("()")) for name in typed.unique()}
-    ).astype(str)
+    return converted(typed, lambda name: party(name) or party(name.strip("()")))
 
 
 def known_races(
@@ -68,8 +66,9 @@ def known_races(
     """Each row's `race_id`, which is wrong unless it is among those known."""
     typed, known = table.text("race_id") if typed is None else typed, list(known)
     ids = race_ids(typed, known)
-    hints = nearest_races(typed[ids.isna()], known)
-    table.refuse(ids.isna(), "race_id", "is not a race in the forecast", hints)
+    if ids.hasnans:
+        hints = nearest_races(typed[ids.isna()], known)
+        table.refuse(ids.isna(), "race_id", "is not a race in the forecast", hints)
     return ids
 
 
@@ -99,14 +98,17 @@ def dates(
 
 def _days(text: pd.Series, reading: dict) -> pd.Series:
     modern = {typed: day for typed, day in reading.items() if day and 1900 < day.year < 2200}
-    return pd.to_datetime(text.map(modern)).astype("datetime64[ns]")
+    return converted(text, modern.get, "datetime64[ns]")
 
 
 def fieldwork(table: UserTable, latest_year: int) -> pd.DataFrame:
     """`start_date` and `end_date`, from a column each or from a range in the second."""
     typed = table.text("end_date")
     ranges = {text: split_range(text) for text in typed.unique()}
-    start, end = (typed.map({t: pair[i] for t, pair in ranges.items()}).astype(str) for i in (0, 1))
+    start, end = (
+        converted(typed, lambda text: ranges[text][0]),
+        converted(typed, lambda text: ranges[text][1]),
+    )
     start = start.where(start != "", table.text("start_date"))
 
     def plausible(days: pd.DataFrame) -> bool:

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ballotbook.history.poll_layout import election_dates
 from ballotbook.history.president_context import electorates, first_quarters, population_changes
 from ballotbook.history.president_polls import averages, grades, single_polls
-from ballotbook.history.president_results import contests, election_days, nominees, results
+from ballotbook.history.president_results import contests, nominees, results
 from ballotbook.history.view import View
 
 FIRST_CYCLE = 1992
@@ -86,7 +87,7 @@ def _polls(view: View) -> pd.DataFrame:
     polls = polls[polls["race_id"].str[-2:] == polls["state"]]  # not districts
 
     ahead = polls["cycle"] == view.cycle
-    last_day = election_days(polls["cycle"]).mask(ahead, pd.Timestamp(view.as_of))
+    last_day = election_dates(polls["cycle"]).mask(ahead, pd.Timestamp(view.as_of))
     # In the year to forecast, a state with nothing so recent keeps its latest reading.
     latest = ahead & (polls["end_date"] == polls.groupby("race_id")["end_date"].transform("max"))
     polls = polls[(polls["end_date"] >= last_day - POLL_WINDOW) | latest]
