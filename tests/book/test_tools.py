@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ballotbook.book import edition, odds, words
-from ballotbook.history.cycle_folder import folder_results
+from ballotbook.history.folder_results import folder_results
 from ballotbook.scorecard import verdict
 from ballotbook.turnout.fits import past_turnout
 

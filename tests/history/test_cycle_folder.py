@@ -8,8 +8,16 @@ import pytest
 
 from ballotbook import reads
 from ballotbook.errors import BallotBookError
-from ballotbook.history import cycle_folder
 from ballotbook.history import races as ballots
+from ballotbook.history.cycle_folder import (
+    folder_approval,
+    folder_leans,
+    folder_seats_not_up,
+    folder_special_elections,
+)
+from ballotbook.history.folder_campaign import folder_polls, folder_ratings
+from ballotbook.history.folder_races import folder_races
+from ballotbook.history.folder_results import folder_results
 from ballotbook.history.races import races, results
 from ballotbook.history.view import View
 from ballotbook.paths import DATA
@@ -58,7 +66,7 @@ def open_2028(data):
 
 def test_results_are_in_the_layout_of_past_years(data):
     (data / "2026" / "results.csv").write_text(RESULTS)
-    table = cycle_folder.folder_results(2026).set_index("race_id")
+    table = folder_results(2026).set_index("race_id")
     assert table["dem_share"].fillna(-1).to_dict() == {
         "2026-house-AL-01": 0.3, "2026-house-AL-02": -1, "2026-senate-NC": 0.55,
         "2026-senate-NE": 0.52,
@@ -89,27 +97,31 @@ def test_a_folder_with_results_is_history_for_the_next(data, monkeypatch):
 
 
 def test_an_edit_to_the_ballot_is_seen_at_once(data):
-    assert (cycle_folder.folder_races(2026)["rule"] == "legislature").any()
+    assert (folder_races(2026)["rule"] == "legislature").any()
     edit(data / "2026" / "races.csv", "majority_legislature", "plurality")
-    assert not (cycle_folder.folder_races(2026)["rule"] == "legislature").any()
+    assert not (folder_races(2026)["rule"] == "legislature").any()
 
 
 def test_a_folder_may_have_no_nominees_and_no_polls(data):
     open_2028(data)
-    assert cycle_folder.folder_races(2028)["district"].tolist() == [0, 2, 2]
-    assert cycle_folder.folder_polls(2028).empty and cycle_folder.folder_ratings(2028).empty
+    assert folder_races(2028)["district"].tolist() == [0, 2, 2]
+    assert folder_polls(2028).empty and folder_ratings(2028).empty
     (data / "2028" / "race_polls.csv").write_text(
         "race_id,end_date,dem_pct,rep_pct\n"
         "2028-president-US,2028-06-01,48,46\n2028-president-me-2,2028-06-01,44,50\n"
     )
-    polled = cycle_folder.folder_polls(2028)["race_id"].tolist()
+    polled = folder_polls(2028)["race_id"].tolist()
     assert polled == ["2028-president-ME-02", "2028-president-US"]
 
 
 def test_a_folder_saved_by_a_spreadsheet_reads_the_same(data):
     readers = [
-        getattr(cycle_folder, f"folder_{name}")
-        for name in ("races", "polls", "ratings", "leans", "seats_not_up", "approval")
+        folder_races,
+        folder_polls,
+        folder_ratings,
+        folder_leans,
+        folder_seats_not_up,
+        folder_approval,
     ]
     before = [read(2026) for read in readers]
     for path in (data / "2026").glob("*.csv"):
@@ -129,18 +141,24 @@ def test_a_folder_saved_by_a_spreadsheet_reads_the_same(data):
 @pytest.mark.parametrize(
     ("file", "old", "new", "reader", "cause"),
     [
-        ("race_polls", "2026-governor-AK", "2026-governor-DC", "polls", "row 2: race_id"),
-        ("generic_ballot_polls", "05-05,2200", "55,2200", "polls", "row 2: listed_date '2026-55'"),
-        ("house_polls", "dem_pct", "dem", "polls", "needs the columns"),
-        ("races", "2026-senate-AK,AK", "2026-senate-AK,AL", "races", "row 3: state"),
-        ("house_districts", "AL-02", "AL-01", "races", "row 4: .* twice"),
-        ("house_districts", "0.4315", "43.15", "leans", "row 2: pres24_dem_2p"),
-        ("expert_ratings", "Safe R", "Sure", "ratings", "row 2: rating 'Sure'"),
-        ("special_elections", "10.0", "ten", "special_elections", "row 2: median_swing"),
-        ("seats_not_up", "R,R", "R,Whig", "seats_not_up", "row 2: caucus"),
+        ("race_polls", "2026-governor-AK", "2026-governor-DC", folder_polls, "row 2: race_id"),
+        (
+            "generic_ballot_polls",
+            "05-05,2200",
+            "55,2200",
+            folder_polls,
+            "row 2: listed_date '2026-55'",
+        ),
+        ("house_polls", "dem_pct", "dem", folder_polls, "needs the columns"),
+        ("races", "2026-senate-AK,AK", "2026-senate-AK,AL", folder_races, "row 3: state"),
+        ("house_districts", "AL-02", "AL-01", folder_races, "row 4: .* twice"),
+        ("house_districts", "0.4315", "43.15", folder_leans, "row 2: pres24_dem_2p"),
+        ("expert_ratings", "Safe R", "Sure", folder_ratings, "row 2: rating 'Sure'"),
+        ("special_elections", "10.0", "ten", folder_special_elections, "row 2: median_swing"),
+        ("seats_not_up", "R,R", "R,Whig", folder_seats_not_up, "row 2: caucus"),
     ],
 )
 def test_a_slip_in_a_folder_is_named(data, file, old, new, reader, cause):
     edit(data / "2026" / f"{file}.csv", old, new)
     with pytest.raises(BallotBookError, match=cause):
-        getattr(cycle_folder, f"folder_{reader}")(2026)
+        reader(2026)

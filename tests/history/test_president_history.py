@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from ballotbook.calendar import backtest_dates
-from ballotbook.history.poll_layout import election_dates
+from ballotbook.history.days import election_dates
 from ballotbook.history.president_context import approval, censuses, electorates
 from ballotbook.history.president_polls import one_question_each, presidential_polls, single_polls
 from ballotbook.history.president_results import contests, nominees, results

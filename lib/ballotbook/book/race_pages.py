@@ -14,7 +14,7 @@ from ballotbook.book.race_charts import WITH_POLLS, epoch_days, lead
 from ballotbook.book.tables import MISSING
 from ballotbook.calendar import DEFAULT_CYCLE
 from ballotbook.election.replay import replay
-from ballotbook.history.cycle_folder import folder_ratings
+from ballotbook.history.folder_campaign import folder_ratings
 from ballotbook.polls.average import OLDEST_DAYS
 from ballotbook.races.result import Forecast
 from ballotbook.scorecard import verdict

@@ -18,12 +18,8 @@ LARGEST_REPAIRS = 8
 
 
 def _results() -> Tables:
-
-    table = (
-        races()
-        .query(f"cycle <= {LAST_SOURCED_CYCLE}")
-        .merge(results(), on=["race_id", "cycle"], how="left")
-    )
+    table = races().query(f"cycle <= {LAST_SOURCED_CYCLE}")
+    table = table.merge(results(), on=["race_id", "cycle"], how="left")
     table = table[table["race_id"].isin(leans()["race_id"])]
     by_office = table.assign(clean=table["clean"].eq(True)).groupby("office")
     told = witnesses(two_sided_races()).join(table.set_index("race_id")["incumbency"], how="inner")
@@ -71,7 +67,6 @@ POLLS_AUDIT = Artifact(name="audit/polls", inputs=_polls)
 
 
 def _turnout() -> Tables:
-
     people = populations()
     ballots = county_ballots().merge(people[["year", "fips", "name", "cvap"]])
     statuses = pd.crosstab(ballots["year"], ballots["status"]).reindex(columns=list(STATUSES))
@@ -99,10 +94,6 @@ def _turnout() -> Tables:
         "faults": faults(),
         "populations": by_year.reset_index(),
     }
-
-
-def turnout_audit() -> dict[str, pd.DataFrame]:
-    return TURNOUT_AUDIT.load()
 
 
 TURNOUT_AUDIT = Artifact(name="audit/turnout", inputs=_turnout)

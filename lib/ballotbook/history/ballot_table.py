@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.errors import BallotBookError
-from ballotbook.history.county_units import WHOLE_STATES, unit_codes
+from ballotbook.history.county_units import WHOLE_STATES, name_keys, unit_codes
 from ballotbook.reads import data_file
 from ballotbook.uploads.places import state_codes
 from ballotbook.uploads.reading import read_table
@@ -79,19 +79,14 @@ def _placed(table: UserTable, places: pd.DataFrame) -> pd.DataFrame:
     )
     elsewhere = unit.notna() & whole.isna() & state.notna() & (unit.map(counties["state"]) != state)
     table.leave_out(elsewhere, "its fips is not in its state", fips + ", " + state)
-    by_name = dict(zip(_key(counties["state"], counties["name"]), counties.index, strict=True))
+    by_name = dict(zip(name_keys(counties["state"], counties["name"]), counties.index, strict=True))
     statewide = name.str.fullmatch(WHOLE) | (state_codes(name) == state)
-    uncoded = (
-        _key(state, name).map(by_name).mask(statewide & ~_key(state, name).isin(by_name), state)
-    )
+    keys = name_keys(state, name)
+    uncoded = keys.map(by_name).mask(statewide & ~keys.isin(by_name), state)
     place = whole.fillna(unit).mask(fips == "", uncoded)
     typed = (name + ", ").where(name != "", "") + typed_state
     code = place.where(whole.notna() | (fips == ""), fips).fillna(typed)
     return pd.DataFrame({"code": code, "place": place.where(place.isin(places.index))}, dtype=str)
-
-
-def _key(state: pd.Series, name: pd.Series) -> pd.Series:
-    return state + name.str.lower().str.replace(r"[^a-z]|(county|parish)$", "", regex=True)
 
 
 def _check(

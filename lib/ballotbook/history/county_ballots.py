@@ -6,8 +6,9 @@ import pandas as pd
 from ballotbook.calendar import LAST_SOURCED_CYCLE, described_cycles, is_midterm
 from ballotbook.history.county_units import named_codes, unit_codes, units
 from ballotbook.history.cross_check import ESTIMATED, STATUSES, reconcile
+from ballotbook.history.days import year_end
 from ballotbook.history.folder_ballots import folder_ballots
-from ballotbook.history.schema import FLAG, POSITIVE, TEXT, WHOLE, checked, one_of, share, year_end
+from ballotbook.history.schema import FLAG, POSITIVE, TEXT, WHOLE, checked, one_of, share
 from ballotbook.reads import data_file
 from ballotbook.sources import county_counts
 from ballotbook.sources.county_counts import county_returns
@@ -77,9 +78,8 @@ def usable_counts() -> pd.DataFrame:
     state = fips.map(units()["state"])
     for fault in faults().query("source != 'state_total'").itertuples():
         place = fips == fault.fips if fault.fips else state == fault.state
-        counts.loc[place & (year >= fault.first_year) & (year <= fault.last_year), fault.source] = (
-            np.nan
-        )
+        years = (year >= fault.first_year) & (year <= fault.last_year)
+        counts.loc[place & years, fault.source] = np.nan
     return counts
 
 
@@ -96,19 +96,16 @@ def _ranked(counts: pd.DataFrame, year: int) -> pd.DataFrame:
 
 @cached
 def _votes() -> pd.DataFrame:
-    def algara(office: str) -> pd.DataFrame:
-        return county_returns(office).rename(columns={"fips": "code", "votes": "count"})
-
-    senate, named = algara("senate"), county_counts.read_named_counties()
+    senate, named = county_returns("senate"), county_counts.read_named_counties()
     named["code"] = named_codes(named["state"], named["name"])
     sources = {
-        "governor": [algara("governor")],
+        "governor": [county_returns("governor")],
         "senate": [senate[~senate["special"]], county_counts.read_senate_2022()],
         "special": [senate[senate["special"]]],
         "state_file": [named, county_counts.read_precincts_2022()],
         "survey": [county_counts.read_survey()],
         "president": [county_counts.read_president()],
-        "president_check": [algara("president")],
+        "president_check": [county_returns("president")],
     }
     rows = pd.concat(
         (table.assign(source=name) for name, tables in sources.items() for table in tables),

@@ -22,25 +22,24 @@ def unit_codes(codes: pd.Series, year: pd.Series | int = 0) -> pd.Series:
 
 
 def units() -> pd.DataFrame:
-    """By FIPS code: each unit's `state`, `name` and `state_name`, and roughly its `cvap`."""
+    """By FIPS code: each unit's `state` and `name`, and roughly its `cvap`."""
     rows = county_cvap().query("vintage == @NAMING_VINTAGE").sort_values("cvap")
     groups = rows.groupby(unit_codes(rows["fips"]))
     table = groups.agg({"state": "last", "name": "last", "cvap": "sum"})
-    table[["name", "state_name"]] = table["name"].str.rsplit(", ", n=1, expand=True)
+    table["name"] = table["name"].str.rsplit(", ", n=1).str[0]
     table.loc[list(WHOLE_NAMES), "name"] = list(WHOLE_NAMES.values())
     return table.rename_axis("fips")
 
 
+def name_keys(states: pd.Series, names: pd.Series) -> pd.Series:
+    """One spelling for each county, whatever its case, spaces and punctuation."""
+    return states + names.str.lower().str.replace(r"[^a-z]|(county|parish)$", "", regex=True)
+
+
 def named_codes(states: pd.Series, names: pd.Series) -> pd.Series:
-    """The codes of counties given by name, whatever their case, spaces and punctuation."""
-
-    def key(state: pd.Series, name: pd.Series) -> pd.Series:
-        return state + name.str.lower().str.replace(r"[^a-z]|county$", "", regex=True)
-
-    known = units().reset_index()
-    codes = key(states, names).map(
-        dict(zip(key(known["state"], known["name"]), known["fips"], strict=True))
-    )
+    known = units()
+    by_name = dict(zip(name_keys(known["state"], known["name"]), known.index, strict=True))
+    codes = name_keys(states, names).map(by_name)
     if codes.isna().any():
         raise ValueError(f"No county is named {sorted(set(names[codes.isna()]))}")
     return codes

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting, has_results
+from ballotbook.history.days import cycle_starts, year_end
 from ballotbook.history.people import winners
 from ballotbook.history.races import all_returns, first_term, races
-from ballotbook.history.schema import cycle_starts, year_end
 from ballotbook.reads import data_file
 from ballotbook.store import cached
 

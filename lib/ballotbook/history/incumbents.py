@@ -7,11 +7,7 @@ import pandas as pd
 
 from ballotbook.reads import data_file
 from ballotbook.sources.incumbent_lists import read_cage_incumbents, read_tan_incumbents
-from ballotbook.sources.race_returns import SEAT
-
-
-def incumbent_corrections() -> pd.DataFrame:
-    return pd.read_csv(data_file("corrections/incumbents.csv"), index_col="race_id")
+from ballotbook.sources.race_returns import PLACE, SEAT
 
 
 def caucuses(day: date | None = None) -> pd.Series:
@@ -26,9 +22,8 @@ def caucuses(day: date | None = None) -> pd.Series:
 
 def witnesses(races: pd.DataFrame) -> pd.DataFrame:
     """By race id: the seat's last winner, and the two lists. +1 is the Democratic side."""
-    keys = ["office", "cycle", "state", "district", "special"]
     is_senate = races["office"] == "senate"
-    places = races.assign(special=races["special"] & is_senate)[keys]
+    places = races.assign(special=races["special"] & is_senate)[[*PLACE, "special"]]
     cage = places.merge(read_cage_incumbents(), how="left", validate="many_to_one")
     tan = races[SEAT].merge(read_tan_incumbents(), how="left", validate="many_to_one")
     table = {
@@ -57,6 +52,6 @@ def incumbency(races: pd.DataFrame) -> pd.DataFrame:
             "appointed": (sign != 0) & (office != "house") & unelected & ~told["anyone_sitting"],
         }
     )
-    fixes = incumbent_corrections()[list(table.columns)]
-    table.loc[fixes.index] = fixes
+    fixes = pd.read_csv(data_file("corrections/incumbents.csv"), index_col="race_id")
+    table.loc[fixes.index] = fixes[table.columns]
     return table

@@ -5,7 +5,8 @@ import pandas as pd
 from ballotbook.calendar import cycle_setting, described_cycles
 from ballotbook.errors import BallotBookError
 from ballotbook.history import president_results
-from ballotbook.history.cycle_folder import folder_leans, folder_races
+from ballotbook.history.cycle_folder import folder_leans
+from ballotbook.history.folder_races import folder_races
 from ballotbook.history.races import races
 from ballotbook.history.schema import TEXT, WHOLE, checked, share
 from ballotbook.sources.district_leans import read_district_leans

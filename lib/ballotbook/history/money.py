@@ -2,21 +2,21 @@
 
 import pandas as pd
 
+from ballotbook.history.days import day_in
 from ballotbook.history.people import surname
 from ballotbook.history.races import races
 from ballotbook.history.schema import NUMBER, TEXT, WHOLE, checked
 from ballotbook.sources.campaign_finance import read_receipts
+from ballotbook.sources.race_returns import PLACE
 from ballotbook.sources.upshot_senate import read_senate_receipts
 from ballotbook.store import cached
-
-PLACE = ["office", "cycle", "state", "district"]
 
 
 @cached
 def money() -> pd.DataFrame:
     early = read_senate_receipts()
     # Reports to 30 June are due on 15 July.
-    early["known_on"] = pd.to_datetime(early["cycle"].astype(str) + "-07-31")
+    early["known_on"] = day_in(early["cycle"], "07-31")
     funds = pd.concat([early, read_receipts()], ignore_index=True)
     funds["surname"] = funds["name"].str.split(",").str[0].map(surname)
     funds = funds.groupby([*PLACE, "surname"])[["receipts", "known_on"]].max().reset_index()

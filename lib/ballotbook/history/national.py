@@ -4,23 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from ballotbook.calendar import (
-    cycle_setting,
-    forecast_cycles,
-    is_midterm,
-    president_party,
-)
+from ballotbook.calendar import cycle_setting, forecast_cycles, is_midterm, president_party
 from ballotbook.history.cycle_folder import folder_special_elections
+from ballotbook.history.days import cycle_starts, day_in, year_end
 from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.races import races, results
-from ballotbook.history.schema import (
-    WHOLE,
-    checked,
-    cycle_starts,
-    one_of,
-    share,
-    year_end,
-)
+from ballotbook.history.schema import WHOLE, checked, one_of, share
 from ballotbook.reads import data_files
 from ballotbook.sources.download import fetch
 from ballotbook.sources.state_turnout import read_long_series, read_state_turnout
@@ -39,9 +28,8 @@ def national_vote() -> pd.DataFrame:
     seats = seats.merge(results(), validate="one_to_one")
     seats["lean"] = logit(seats["race_id"].map(latest_lean(leans())))
     early = pd.read_csv(fetch("house_national_vote_1948"), index_col="year")
-    raw = _share(
-        seats["dem_votes"] * (seats["dem_side"] == "D"), seats["rep_votes"], seats["cycle"]
-    )
+    dem = (seats["dem_votes"] * (seats["dem_side"] == "D")).groupby(seats["cycle"]).sum()
+    raw = dem / (dem + seats.groupby("cycle")["rep_votes"].sum())
     raw = raw.combine_first(early["D_votes"] / (early["D_votes"] + early["R_votes"]))
     imputed = seats.dropna(subset="lean").groupby("cycle").apply(_with_every_seat_contested)
     table = pd.DataFrame({"raw_share": raw, "imputed_share": imputed.combine_first(raw)})
@@ -52,30 +40,19 @@ def national_vote() -> pd.DataFrame:
 
 def presidents() -> pd.DataFrame:
     cycles = pd.Series(range(1948, forecast_cycles()[-1] + 1, 2))
-    table = {
-        "cycle": cycles,
-        "party": cycles.map(president_party),
-        "known_on": cycle_starts(cycles),
-    }
-    return checked(pd.DataFrame(table), ["cycle"], cycle=WHOLE, party=one_of(-1, 1))
+    table = pd.DataFrame({"cycle": cycles, "party": cycles.map(president_party)})
+    table["known_on"] = cycle_starts(cycles)
+    return checked(table, ["cycle"], cycle=WHOLE, party=one_of(-1, 1))
 
 
 def special_elections() -> pd.DataFrame:
     """The national vote that a cycle's special elections imply, from those before 1 October."""
     cycle = int(data_files("*/special_elections.csv")[-1][:4])
     table = folder_special_elections(cycle)
-    known_on = (table["cycle"].astype(str) + "-10-01").where(table["cycle"] < cycle)
-    table = table.assign(
-        implied_share=0.5 + (table["baseline_pres_margin"] + table["median_swing"]) / 200,
-        known_on=pd.to_datetime(
-            known_on.fillna(str(cycle_setting(cycle, "last_special_election")))
-        ),
-    )
+    table["implied_share"] = 0.5 + (table["baseline_pres_margin"] + table["median_swing"]) / 200
+    latest = pd.Timestamp(cycle_setting(cycle, "last_special_election"))
+    table["known_on"] = day_in(table["cycle"], "10-01").where(table["cycle"] < cycle, latest)
     return checked(table, ["cycle"], cycle=WHOLE, implied_share=share())
-
-
-def _share(dem: pd.Series, rep: pd.Series, cycle: pd.Series) -> pd.Series:
-    return dem.groupby(cycle).sum() / (dem + rep).groupby(cycle).sum()
 
 
 def _with_every_seat_contested(seats: pd.DataFrame) -> float:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.history.schema import NUMBER, WHOLE, checked, year_end
+from ballotbook.history.days import year_end
+from ballotbook.history.schema import NUMBER, WHOLE, checked
 from ballotbook.sources.county_counts import county_returns
 from ballotbook.sources.president_returns import read_votes
 from ballotbook.sources.state_turnout import read_recent_governors, read_state_turnout
@@ -16,7 +17,7 @@ STATES = ["NJ", "VA"]
 def odd_year_turnout() -> pd.DataFrame:
     """By the midterm that follows: the log of each state's vote for governor over its vote for
     president the year before, averaged over the two."""
-    governor = county_returns("governor").groupby(["year", "state"])["votes"].sum()
+    governor = county_returns("governor").groupby(["year", "state"])["count"].sum()
     governor = governor.combine_first(read_recent_governors()).unstack()[STATES].dropna()
     president = read_state_turnout().pivot(index="year", columns="state", values="top_race")
     president = president.fillna(read_votes().pivot(index="cycle", columns="place", values="votes"))

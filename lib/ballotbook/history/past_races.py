@@ -12,15 +12,8 @@ LARGEST_COLLEAGUE_SHARE = 0.03
 def race_ids(table: pd.DataFrame) -> pd.Series:
     district = table["seat"].map("-{:02}".format).where(table["office"] == "house", "")
     special = np.where(table["special"] & (table["office"] == "senate"), "-special", "")
-    return (
-        table["cycle"].astype(str)
-        + "-"
-        + table["office"]
-        + "-"
-        + table["state"]
-        + district
-        + special
-    )
+    place = table["state"] + district + special
+    return table["cycle"].astype(str) + "-" + table["office"] + "-" + place
 
 
 def past_races(returns: pd.DataFrame) -> pd.DataFrame:
@@ -30,10 +23,9 @@ def past_races(returns: pd.DataFrame) -> pd.DataFrame:
         & (returns["date"].dt.month >= 11)
         & ((returns["cycle"] % 2 == 0) | (returns["office"] == "governor"))
     ]
-    first = (
-        rows.sort_values(["special", "date"]).groupby(SEAT)[["special", "date"]].transform("first")
-    )
-    rows = rows[(rows[["special", "date"]] == first.loc[rows.index]).all(axis="columns")]
+    when = ["special", "date"]
+    first = rows.sort_values(when).groupby(SEAT)[when].transform("first")
+    rows = rows[(rows[when] == first.loc[rows.index]).all(axis="columns")]
     later = returns[returns["stage"] == "runoff"].groupby([*SEAT, "special"])
     runoffs = {key: _by_votes(field) for key, field in later}
     table = pd.DataFrame(

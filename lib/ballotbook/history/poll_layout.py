@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ballotbook.calendar import election_day
+from ballotbook.history.days import election_dates
 from ballotbook.history.pollsters import reconcile
 from ballotbook.history.schema import (
     DATE,
@@ -20,14 +20,13 @@ from ballotbook.history.schema import (
 # Median days from the end of fieldwork to listing, by (partisan, ended in the last week). A test
 # derives them again from the files that record both days; see `measured_lags`.
 LAG_DAYS = {(False, False): 3, (False, True): 1, (True, False): 7, (True, True): 1}
-OFFICES = ["senate", "governor", "house", "president", "generic"]
 POPULATION_RANK = {"lv": 0, "": 1, "rv": 2, "a": 3}
 
 _PERCENT = Column(float, lambda pct: pct.between(0, 100, inclusive="right"))
 POLLS = {
     "race_id": Column(str, lambda ids: ids.str.match(r"\d{4}-[a-z]+-[A-Z]{2}(-\d\d|-special)?$")),
     "cycle": WHOLE,
-    "office": one_of(*OFFICES),
+    "office": one_of("senate", "governor", "house", "president", "generic"),
     "state": TEXT,
     "pollster": TEXT,
     "field_date": DATE,
@@ -58,12 +57,11 @@ def checked_polls(polls: pd.DataFrame, **extra: Column) -> pd.DataFrame:
     return conformed(polls, **POLLS, **extra)
 
 
-def middle(start: pd.Series, end: pd.Series) -> pd.Series:
-    return (start + (end - start) / 2).dt.normalize()
-
-
-def election_dates(cycles: pd.Series) -> pd.Series:
-    return pd.to_datetime(cycles.map({cycle: election_day(cycle) for cycle in cycles.unique()}))
+def with_sponsor(rows: pd.DataFrame) -> pd.DataFrame:
+    """Adds `partisan`: +1 if the `sponsor` is on the Democratic side, and -1 if on the other."""
+    for_dem = (rows["sponsor"] == "D") | (rows["sponsor"] == rows["dem_side"])
+    for_rep = (rows["sponsor"] == "R") | (rows["sponsor"] == rows["rep_side"])
+    return rows.assign(partisan=for_dem.astype(int) - for_rep.astype(int))
 
 
 def lag_groups(polls: pd.DataFrame) -> pd.DataFrame:

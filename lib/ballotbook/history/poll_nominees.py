@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.history.people import name_words
+from ballotbook.sources.race_returns import PLACE
 
 QUESTION = ["source", "question"]
-PLACE = ["cycle", "office", "state", "district"]
 # A larger share for a nominee's party colleague means that the question was not about November's
 # final count: an early field, or first choices that would later be transferred.
 LARGEST_COLLEAGUE_PCT = 5.0
@@ -42,10 +42,8 @@ def side_shares(answers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     whole = ~crowded | (sums["rule"] == "first_round")
     for side in ("dem", "rep"):
         names = races.set_index("race_id")[f"{side}_candidate"]
-        listed, found = (
-            sums["race_id"].map(names.str.count(";") + 1).astype(int),
-            sums[f"{side}_found"],
-        )
+        listed = sums["race_id"].map(names.str.count(";") + 1).astype(int)
+        found = sums[f"{side}_found"]
         whole &= (found == listed) | found.between(1, listed) & last_round
     sums = sums[whole]
     columns = ["race_id", "rule", "dem_side", "rep_side", "answers", "dem_pct", "rep_pct"]

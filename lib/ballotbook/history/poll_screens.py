@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from ballotbook.history.poll_layout import POPULATION_RANK, election_dates
+from ballotbook.history.days import election_dates
+from ballotbook.history.poll_layout import POPULATION_RANK
 from ballotbook.sources.early_polls import GENERIC_FILE, GOVERNOR_FILE, NAMELESS_FILE
 from ballotbook.sources.fte_polls import CAMPAIGN_FILES, CLOSING_FILE, FINAL_FILE
 

@@ -4,8 +4,9 @@ import re
 
 import pandas as pd
 
+from ballotbook.history.days import middle
 from ballotbook.history.people import name_words
-from ballotbook.history.poll_layout import middle
+from ballotbook.history.poll_layout import with_sponsor
 from ballotbook.history.poll_nominees import NO_ROOM_FOR_OTHERS, name_likeness
 from ballotbook.uploads.places import state_codes
 from ballotbook.uploads.results import two_sides
@@ -91,10 +92,8 @@ def poll_details(table: UserTable, cycle: int) -> pd.DataFrame:
     beside_size = sample[1].fillna("").str.lower().map(POPULATIONS)
     clash = (population != beside_size) & (population != "") & (beside_size != "")
     table.refuse(clash, "population", "is not the one in sample_size")
-    pollster, partisan = (
-        table.text("display_name", "pollster", "poll_source"),
-        table.text("partisan"),
-    )
+    pollster = table.text("display_name", "pollster", "poll_source")
+    partisan = table.text("partisan")
     sponsor = parties(partisan.str.replace(r",.*", "", regex=True))
     unsponsored = partisan.str.fullmatch("(?i)|no|false|nonpartisan|wfp|lib|oth|gre")
     table.refuse(sponsor.isna() & ~unsponsored, "partisan", "is not D, R, I or blank")
@@ -112,12 +111,6 @@ def _party_marks(pollster: str) -> str:
     """A pair of firms, one from each party, has two marks, and so no sponsor."""
     marks = re.findall(r"\(([DRI])(?:EM|EP|ND)?(?: ?[-–][^)]*)?\)", pollster.upper())
     return "".join(sorted(set(marks)))
-
-
-def with_sponsor(rows: pd.DataFrame) -> pd.DataFrame:
-    for_dem = (rows["sponsor"] == "D") | (rows["sponsor"] == rows["dem_side"])
-    for_rep = (rows["sponsor"] == "R") | (rows["sponsor"] == rows["rep_side"])
-    return rows.assign(partisan=for_dem.astype(int) - for_rep.astype(int))
 
 
 def _shares(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:

@@ -2,14 +2,9 @@
 
 import pandas as pd
 
-from ballotbook.history.poll_layout import (
-    POPULATION_RANK,
-    election_dates,
-    in_layout,
-    likely_release,
-    middle,
-)
-from ballotbook.history.poll_nominees import PLACE, QUESTION, side_shares
+from ballotbook.history.days import election_dates, middle
+from ballotbook.history.poll_layout import POPULATION_RANK, in_layout, likely_release, with_sponsor
+from ballotbook.history.poll_nominees import QUESTION, side_shares
 from ballotbook.history.poll_screens import screen
 from ballotbook.history.pollsters import reconcile
 from ballotbook.history.races import races, results
@@ -20,6 +15,7 @@ from ballotbook.sources.early_polls import (
     read_upshot_polls,
 )
 from ballotbook.sources.fte_polls import read_campaign_polls, read_closing_margins, read_final_polls
+from ballotbook.sources.race_returns import PLACE
 from ballotbook.store import cached
 
 FIRST_CYCLE = 1990
@@ -55,7 +51,7 @@ def screened_polls() -> pd.DataFrame:
         hypothetical=questions["hypothetical"].eq(True),
         margin_only=questions["margin_only"].eq(True),
     )
-    questions = _with_dates(questions.assign(partisan=_partisan(questions)))
+    questions = _with_dates(with_sponsor(questions.assign(sponsor=_sponsors(questions))))
     return questions.assign(dropped=screen(questions))
 
 
@@ -110,15 +106,12 @@ def _with_shares(margins: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame
     )
 
 
-def _partisan(questions: pd.DataFrame) -> pd.Series:
+def _sponsors(questions: pd.DataFrame) -> pd.Series:
     """A party mark on a firm's name stands for a sponsor, unless its polls seldom have one."""
     told = questions[questions["leaning"].isna() & (questions["cycle"] < 2018)]
     sponsored = told["sponsor"].notna().groupby(told["pollster"]).mean()
     for_hire = questions["pollster"].map(sponsored).fillna(1.0) >= 0.5
-    sponsor = questions["sponsor"].fillna(questions["leaning"].where(for_hire))
-    for_dem = (sponsor == "D") | (sponsor == questions["dem_side"])
-    for_rep = (sponsor == "R") | (sponsor == questions["rep_side"])
-    return for_dem.astype(int) - for_rep.astype(int)
+    return questions["sponsor"].fillna(questions["leaning"].where(for_hire))
 
 
 def _with_dates(questions: pd.DataFrame) -> pd.DataFrame:

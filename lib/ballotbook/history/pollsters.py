@@ -6,6 +6,7 @@ import pandas as pd
 
 from ballotbook.reads import data_file
 from ballotbook.store import remembered
+from ballotbook.uploads.table import converted
 
 # Party marks, footnote stars and company suffixes.
 DECORATION = re.compile(r"\s*\([DR]\)|\*+|,? (Inc|LLC)\b\.?|^The ", re.IGNORECASE)
@@ -13,8 +14,7 @@ DECORATION = re.compile(r"\s*\([DR]\)|\*+|,? (Inc|LLC)\b\.?|^The ", re.IGNORECAS
 
 def reconcile(names: pd.Series) -> pd.Series:
     """The name of the first rule in pollsters.csv that matches, else the listed name, tidied."""
-    listed = names.fillna("").astype(str)
-    return listed.map({name: _reconcile(name) for name in listed.unique()}).astype(str)
+    return converted(names.fillna("").astype(str), _reconcile)
 
 
 def _reconcile(listed: str) -> str:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from ballotbook.calendar import described_cycles
 from ballotbook.history.cycle_folder import folder_approval
+from ballotbook.history.days import day_in, year_end
 from ballotbook.history.president_results import results
 from ballotbook.history.schema import (
     DATE,
@@ -15,17 +16,15 @@ from ballotbook.history.schema import (
     conformed,
     require,
     share,
-    year_end,
 )
 from ballotbook.reads import data_file
 from ballotbook.sources.president_context import (
     read_approval,
     read_census_lines,
-    read_electorates,
     read_growth,
-    read_growth_as_of_2020,
     read_yearly_population,
 )
+from ballotbook.sources.state_turnout import read_state_turnout
 from ballotbook.store import cached
 
 TRAITS = ["college", "black", "hispanic"]
@@ -34,32 +33,24 @@ APPROVAL_DELAY = pd.Timedelta(days=7)
 
 def first_quarters() -> pd.DataFrame:
     """First-quarter growth, not annualised: as known in 2020, and as known in 2024 after that."""
-    later = read_growth()
-    later["growth"] = 100 * ((1 + later["growth"] / 100) ** 0.25 - 1)
-    table = pd.concat([read_growth_as_of_2020(), later]).query("quarter == 1")
-    table = table.drop_duplicates("year")
-    table["known_on"] = pd.to_datetime(table["year"].astype(str) + "-05-01")  # the first estimate
+    table = read_growth().query("quarter == 1").drop_duplicates("year")
+    table["known_on"] = day_in(table["year"], "05-01")  # the first estimate
     return checked(table, ["year"], year=WHOLE, growth=between(-15, 15))
 
 
 @cached
 def approval() -> pd.DataFrame:
-    """The president's net approval in each reading, in points.
-
-    Gallup's run to January 2025. Later ones come from the cycles' folders, and may be another
-    `pollster`'s.
-    """
+    """The president's net approval in each reading, in points: Gallup's to January 2025, and
+    then those in the cycles' folders, whoever took them."""
     cycles = [c for c in described_cycles() if data_file(f"{c}/approval.csv").exists()]
-    described = map(folder_approval, cycles)
-    table = pd.concat([read_approval().assign(pollster="Gallup"), *described], ignore_index=True)
+    table = pd.concat([read_approval(), *map(folder_approval, cycles)], ignore_index=True)
     table = table.assign(
         net=table["approve"] - table["disapprove"],
         known_on=table["published"].fillna(table["end_date"] + APPROVAL_DELAY),
     )
-    table = table.dropna(subset=["net", "known_on"]).sort_values(
-        ["end_date", "net"], ignore_index=True
-    )
-    return conformed(table, pollster=TEXT, end_date=DATE, net=between(-100, 100), known_on=DATE)
+    table = table.dropna(subset=["net", "known_on"])
+    table = table.sort_values(["end_date", "net"], ignore_index=True)
+    return conformed(table, end_date=DATE, net=between(-100, 100), known_on=DATE)
 
 
 def censuses() -> pd.DataFrame:
@@ -72,20 +63,17 @@ def censuses() -> pd.DataFrame:
     counts = {year: lines.loc[year] for year in lines.index.unique("year") if year % 20 == 0}
     counts |= {year: 1.5 * lines.loc[year - 2] - 0.5 * lines.loc[year - 6] for year in (1990, 2010)}
     table = pd.concat(counts, names=["year"]).reset_index()
-    table = table.assign(
-        college=table["graduates"] / table["adults"],
-        known_on=pd.to_datetime((table["year"] + 2).astype(str) + "-09-30"),
-    )
-    return checked(
-        table, ["year", "state"], year=WHOLE, state=TEXT, **dict.fromkeys(TRAITS, share())
-    )
+    table["college"] = table["graduates"] / table["adults"]
+    table["known_on"] = day_in(table["year"] + 2, "09-30")
+    shares = dict.fromkeys(TRAITS, share())
+    return checked(table, ["year", "state"], year=WHOLE, state=TEXT, **shares)
 
 
 def population_changes() -> pd.DataFrame:
     """The yearly change, in points, in each state's Black, young and old shares."""
     shares = read_yearly_population().sort_values("year").set_index(["year", "state"])
     table = shares.groupby("state").diff().dropna().reset_index()
-    table["known_on"] = pd.to_datetime((table["year"] + 1).astype(str) + "-06-30")
+    table["known_on"] = day_in(table["year"] + 1, "06-30")
     return checked(
         table, ["year", "state"], year=WHOLE, state=TEXT, black=NUMBER, young=NUMBER, old=NUMBER
     )
@@ -94,10 +82,11 @@ def population_changes() -> pd.DataFrame:
 @cached
 def electorates() -> pd.DataFrame:
     counted = results().rename(columns={"place": "state"})[["cycle", "state", "votes"]]
-    table = read_electorates().merge(counted, how="left", validate="one_to_one")
-    table = table.assign(
-        votes=table["votes"].fillna(table["highest_office"]), known_on=year_end(table["cycle"])
-    )
+    table = read_state_turnout().rename(columns={"year": "cycle"})
+    table = table.query("cycle % 4 == 0 and state != 'US'")
+    table = table.merge(counted, how="left", validate="one_to_one")
+    table["votes"] = table["votes"].fillna(table["top_race"])
+    table["known_on"] = year_end(table["cycle"])
     require((table["votes"] / table["eligible"]).between(0.3, 0.85), "turnout is plausible", table)
     return checked(
         table, ["cycle", "state"],

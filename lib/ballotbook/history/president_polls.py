@@ -2,12 +2,18 @@
 
 import pandas as pd
 
-from ballotbook.history import poll_layout
+from ballotbook.history.days import election_dates, middle
+from ballotbook.history.poll_layout import checked_polls, likely_release
 from ballotbook.history.pollsters import reconcile
 from ballotbook.history.president_results import race_ids
 from ballotbook.history.schema import DATE, TEXT, Column, conformed, one_of
 from ballotbook.reads import data_file
-from ballotbook.sources.president_polls import GRADES, read_averages, read_grades, read_single_polls
+from ballotbook.sources.president_polls import (
+    GRADE_YEARS,
+    read_averages,
+    read_grades,
+    read_single_polls,
+)
 from ballotbook.store import cached
 
 USUAL_FIELDWORK = pd.Timedelta(days=4)
@@ -23,13 +29,13 @@ AVERAGE_EVERY_DAYS = 7
 def single_polls() -> pd.DataFrame:
     """One row for each poll, from 2004. `listed_as` is the pollster's name in its own file."""
     questions = read_single_polls()
-    questions = questions[questions["end_date"] < poll_layout.election_dates(questions["cycle"])]
+    questions = questions[questions["end_date"] < election_dates(questions["cycle"])]
     firms = pd.read_csv(data_file("corrections/president_pollsters.csv"), index_col="listed_as")
-    imputed = poll_layout.likely_release(questions)
+    imputed = likely_release(questions)
     imputed = imputed.mask(questions["cycle"] == 2020, imputed.clip(upper=COMPILED_2020))
     start = questions["start_date"].fillna(questions["end_date"] - USUAL_FIELDWORK)
     questions = questions.assign(
-        field_date=poll_layout.middle(start, questions["end_date"]),
+        field_date=middle(start, questions["end_date"]),
         known_on=questions["published"].fillna(imputed),
         known_imputed=questions["published"].isna(),
         listed_as=questions["pollster"],
@@ -55,7 +61,7 @@ def one_question_each(questions: pd.DataFrame) -> pd.DataFrame:
 def averages() -> pd.DataFrame:
     """Each dated polling average from 1972, laid out as a poll by nobody in particular."""
     table = read_averages()
-    table = table[table["date"] < poll_layout.election_dates(table["cycle"])]
+    table = table[table["date"] < election_dates(table["cycle"])]
     return _layout(
         table.assign(
             pollster="", field_date=table["date"], end_date=table["date"], known_on=table["date"],
@@ -76,7 +82,7 @@ def presidential_polls() -> pd.DataFrame:
         return polls["cycle"].astype(str) + (polls["state"] == "US").astype(str)
 
     smoothed = smoothed[~campaign(smoothed).isin(campaign(singles))]
-    days_left = (poll_layout.election_dates(smoothed["cycle"]) - smoothed["field_date"]).dt.days
+    days_left = (election_dates(smoothed["cycle"]) - smoothed["field_date"]).dt.days
     smoothed = smoothed.groupby(["race_id", (days_left - 1) // AVERAGE_EVERY_DAYS]).tail(1)
     return pd.concat([smoothed, singles], ignore_index=True)
 
@@ -84,7 +90,7 @@ def presidential_polls() -> pd.DataFrame:
 def grades() -> pd.DataFrame:
     """FiveThirtyEight's letter grades, each edition published by the end of May."""
     editions = (
-        read_grades(year).assign(known_on=pd.Timestamp(year, 5, 31)) for year in sorted(GRADES)
+        read_grades(year).assign(known_on=pd.Timestamp(year, 5, 31)) for year in GRADE_YEARS
     )
     table = pd.concat(editions, ignore_index=True)
     return conformed(table, pollster=TEXT, grade=one_of(*"ABCDF"), known_on=DATE)
@@ -96,4 +102,4 @@ def _layout(table: pd.DataFrame, **extra: Column) -> pd.DataFrame:
         third_pct=float("nan"),
     )  # fmt: skip
     table = table.sort_values(["race_id", "field_date", "pollster"], ignore_index=True)
-    return poll_layout.checked_polls(table, **extra)
+    return checked_polls(table, **extra)

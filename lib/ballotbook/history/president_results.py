@@ -4,14 +4,11 @@ from datetime import date
 
 import pandas as pd
 
-from ballotbook.calendar import (
-    cycle_setting,
-    described_cycles,
-    has_results,
-    president_party,
-)
+from ballotbook.calendar import cycle_setting, described_cycles, has_results, president_party
 from ballotbook.errors import BallotBookError
-from ballotbook.history.cycle_folder import folder_electors, folder_results
+from ballotbook.history.cycle_folder import folder_electors
+from ballotbook.history.days import cycle_starts, year_end
+from ballotbook.history.folder_results import folder_results
 from ballotbook.history.schema import (
     DATE,
     FLAG,
@@ -21,11 +18,9 @@ from ballotbook.history.schema import (
     Column,
     checked,
     conformed,
-    cycle_starts,
     one_of,
     require,
     share,
-    year_end,
 )
 from ballotbook.sources.president_returns import (
     NATION,

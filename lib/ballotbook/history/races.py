@@ -12,14 +12,10 @@ from ballotbook.calendar import (
     has_results,
     president_party,
 )
-from ballotbook.history.cycle_folder import (
-    RULES,
-    as_returns,
-    folder_races,
-    folder_results,
-    folder_seats_not_up,
-    with_identities,
-)
+from ballotbook.history.cycle_folder import folder_seats_not_up
+from ballotbook.history.days import cycle_starts, day_in, year_end
+from ballotbook.history.folder_races import RULES, folder_races
+from ballotbook.history.folder_results import as_returns, folder_results, with_identities
 from ballotbook.history.incumbents import caucuses, incumbency
 from ballotbook.history.past_races import past_races, race_ids
 from ballotbook.history.people import identified_returns, winners
@@ -30,11 +26,8 @@ from ballotbook.history.schema import (
     WHOLE,
     Column,
     checked,
-    cycle_starts,
     in_results_layout,
-    new_year,
     one_of,
-    year_end,
 )
 from ballotbook.store import cached, remembered
 
@@ -55,7 +48,8 @@ def races() -> pd.DataFrame:
     table = pd.concat(
         [past.assign(third_candidate="", holder_undecided=False), *described], ignore_index=True
     )
-    table = table.assign(first_term=first_term(table, returns), known_on=new_year(table["cycle"]))
+    table["first_term"] = first_term(table, returns)
+    table["known_on"] = day_in(table["cycle"], "01-01")
     table["independent_caucus"] = table["race_id"].map(caucuses()).fillna("O")
     number = Column(float, nullable=True)
     return checked(
@@ -127,11 +121,10 @@ def _described() -> tuple[list[pd.DataFrame], pd.DataFrame]:
     returns = identified_returns()
     described = []
     for cycle in described_cycles():
-        described.append(
-            with_identities(folder_races(cycle).query("office != 'president'"), returns)
-        )
+        ballot = with_identities(folder_races(cycle).query("office != 'president'"), returns)
+        described.append(ballot)
         if has_results(cycle):
-            later = as_returns(described[-1], folder_results(cycle))
+            later = as_returns(ballot, folder_results(cycle))
             returns = pd.concat([returns, later], ignore_index=True)
     return described, returns
 

@@ -2,15 +2,13 @@
 
 import pandas as pd
 
-from ballotbook.calendar import election_day
+from ballotbook.history.days import election_dates
 from ballotbook.history.races import races
 from ballotbook.history.schema import TEXT, WHOLE, between, checked
 from ballotbook.sources.expert_ratings import read_dated_ratings
-from ballotbook.sources.race_returns import SEAT
+from ballotbook.sources.race_returns import PLACE, SEAT
 from ballotbook.sources.upshot_senate import read_cook_senate
 from ballotbook.store import cached
-
-PLACE = ["office", "cycle", "state", "district"]
 
 
 @cached
@@ -25,8 +23,7 @@ def ratings() -> pd.DataFrame:
     dated = dated[~dated["for_independent"] | (dated["dem_side"] == "I")]
     cook = read_cook_senate().merge(ballot[[*SEAT, "race_id"]].dropna(), validate="many_to_one")
     table = pd.concat([cook, dated])
-    table = table[table["known_on"] < pd.to_datetime(table["cycle"].map(election_day))]
+    table = table[table["known_on"] < election_dates(table["cycle"])]
     key = ["race_id", "rater", "known_on"]
-    return checked(
-        table.drop_duplicates(key), key, race_id=TEXT, cycle=WHOLE, rater=TEXT, step=between(-3, 3)
-    )
+    table = table.drop_duplicates(key)
+    return checked(table, key, race_id=TEXT, cycle=WHOLE, rater=TEXT, step=between(-3, 3))

@@ -1,4 +1,4 @@
-"""What the columns of history's tables may hold, and the days on which rows count as known."""
+"""What the columns of history's tables may hold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -58,17 +58,3 @@ def in_results_layout(table: pd.DataFrame) -> pd.DataFrame:
         other_share=share(True), clean=FLAG, dem_won=FLAG, winner_party=one_of("D", "R", "I"),
         winner_caucus=one_of("D", "R", "O"), runoff_share=share(True),
     )  # fmt: skip
-
-
-def new_year(cycles: pd.Series) -> pd.Series:
-    return pd.to_datetime(cycles.astype(str) + "-01-01")
-
-
-def cycle_starts(years: pd.Series) -> pd.Series:
-    """1 January after the last even-year election."""
-    return new_year(years + years % 2 - 1)
-
-
-def year_end(years: pd.Series) -> pd.Series:
-    """Results are dated here, although a few counts and one runoff have ended later."""
-    return pd.to_datetime(years.astype(str) + "-12-31")

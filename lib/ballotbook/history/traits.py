@@ -4,11 +4,12 @@ import pandas as pd
 from scipy.special import logit
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting
+from ballotbook.history.days import cycle_starts
 from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.president_context import TRAITS, censuses
 from ballotbook.history.president_results import contests
 from ballotbook.history.races import races
-from ballotbook.history.schema import TEXT, checked, cycle_starts, share
+from ballotbook.history.schema import TEXT, checked, share
 from ballotbook.sources.census import (
     read_district_college_2018,
     read_district_race,

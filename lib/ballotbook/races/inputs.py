@@ -12,7 +12,7 @@ from ballotbook.calendar import (
     is_midterm,
 )
 from ballotbook.history import president_results
-from ballotbook.history.cycle_folder import folder_polls, folder_ratings
+from ballotbook.history.folder_campaign import folder_polls, folder_ratings
 from ballotbook.history.national import national_vote, presidents, special_elections
 from ballotbook.history.polls import past_polls
 from ballotbook.history.president_context import approval

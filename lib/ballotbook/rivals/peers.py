@@ -11,6 +11,7 @@ from ballotbook.election.run import (
     tables_by_day,
     tables_on,
 )
+from ballotbook.history.days import day_in
 from ballotbook.history.races import races
 from ballotbook.sources.peer_forecasts import BOUNDS, read_peer_races
 from ballotbook.sources.race_returns import SEAT
@@ -27,10 +28,9 @@ def peer_races() -> pd.DataFrame:
     """Each peer's forecast nearest to 1 October, and its forecast on election eve if it has one."""
     table = read_peer_races()
     table["cycle"] = table["as_of"].dt.year
-    apart = (table["as_of"] - pd.to_datetime(table["cycle"].astype(str) + "-10-01")).abs()
-    nearest = apart == apart.groupby([table[c] for c in ("peer", "office", "cycle")]).transform(
-        "min"
-    )
+    apart = (table["as_of"] - day_in(table["cycle"], "10-01")).abs()
+    series = [table[column] for column in ("peer", "office", "cycle")]
+    nearest = apart == apart.groupby(series).transform("min")
     eve = table["as_of"] == pd.to_datetime(table["cycle"].map(election_eve))
     table = table[nearest | eve].assign(horizon=eve.map({True: "eve", False: "1 October"}))
     table = table.merge(races()[[*SEAT, "race_id"]].dropna(), validate="many_to_one")
@@ -75,7 +75,6 @@ def peer_comparisons() -> Tables:
 
 
 def _inputs() -> Tables:
-
     peers = peer_races()
     tables = {"peers": peers, "outcomes": pd.concat(map(outcomes, PEER_CYCLES))}
     return tables | tables_by_day(peers["as_of"].dt.date.unique())

@@ -17,7 +17,7 @@ def read_receipts() -> pd.DataFrame:
 
 
 def _snapshot(source: str, cycle: int, separator: str, saved: str) -> pd.DataFrame:
-    rows = pd.read_csv(fetch(source), sep=separator, header=None, encoding="utf-8-sig")
+    rows = pd.read_csv(fetch(source), sep=separator, header=None)
     office = rows[0].str[0].map({"S": "senate", "H": "house"})
     district = pd.to_numeric(rows[19], errors="coerce").fillna(1).clip(lower=1).astype(int)
     table = pd.DataFrame(

@@ -8,8 +8,6 @@ from ballotbook.sources.r_files import LATIN_1, read_r
 from ballotbook.store import cached
 
 COUNTS = {"cvap": "cvap", "cvap_black": "black", "cvap_hisp": "hispanic"}
-
-
 # When each file's figures were out. The 2010 file may draw on surveys that ran to 2012.
 PUBLISHED = {
     2000: "2002-08-31",

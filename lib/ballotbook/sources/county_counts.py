@@ -10,18 +10,7 @@ from ballotbook.store import cached
 
 PRECINCT_STATES = ("ma", "me", "mn", "mo", "ne", "nm", "ri", "wi", "wy")
 NOT_VOTES = ("BLANK", "OVERVOTES", "UNDERVOTES")
-
-
-FILES = {
-    "governor": "algara_governor_county",
-    "senate": "algara_senate_county",
-    "president": "algara_president_county",
-}
-OBJECTS = {
-    "governor": "gov_elections_release",
-    "senate": "senate_elections_release",
-    "president": "pres_elections_release",
-}
+R_OBJECTS = {"governor": "gov", "senate": "senate", "president": "pres"}
 FIRST_YEAR = 1980
 
 
@@ -102,18 +91,17 @@ def _counts(year: int, codes: pd.Series, counts: pd.Series) -> pd.DataFrame:
 
 @cached
 def county_returns(office: str) -> pd.DataFrame:
-    """A row for each race and county. `race` tells apart two Senate races in a state and year."""
-    table = read_r(fetch(FILES[office]))[OBJECTS[office]]
+    """A row for each race and county. `special` tells apart a state's two Senate races."""
+    table = read_r(fetch(f"algara_{office}_county"))[f"{R_OBJECTS[office]}_elections_release"]
     table = table[table["election_year"].astype(float) >= FIRST_YEAR]
     return pd.DataFrame(
         {
             "year": table["election_year"].astype(int),
-            "race": table.get("election_id", table["election_year"]).astype(str),
             "special": table["election_type"].astype(str) == "S",
             "state": table["state"].astype(str),
-            "fips": table["fips"].astype(str),
+            "code": table["fips"].astype(str),
             "dem": table["democratic_raw_votes"].astype(float),
             "rep": table["republican_raw_votes"].astype(float),
-            "votes": table["raw_county_vote_totals"].astype(float),
+            "count": table["raw_county_vote_totals"].astype(float),
         }
     ).reset_index(drop=True)

@@ -31,7 +31,7 @@ def read_district_leans() -> pd.DataFrame:
             for election, column in columns.items()
         ]
     # The workbooks lack 2012 in Florida, whose lines were the same from 2016 to 2020.
-    rows = pd.read_csv(fetch("pres_by_cd_lines_2020_shares"), encoding="utf-8-sig")
+    rows = pd.read_csv(fetch("pres_by_cd_lines_2020_shares"))
     rows = rows[rows["district"].str.startswith("FL")]
     tables += [
         _shares(rows["district"], rows["obama_2012"], rows["romney_2012"], cycle, 2012)

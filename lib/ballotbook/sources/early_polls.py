@@ -99,6 +99,7 @@ def read_nameless_polls() -> pd.DataFrame:
 def read_governor_polls() -> pd.DataFrame:
     """2006 to 2012, by party and not by candidate."""
     rows = pd.read_csv(fetch(GOVERNOR_FILE), sep="\t").query("election == 'Gov'")
+    rows = _mended(rows, GOVERNOR_FILE, "democratic", "republican")
     questions = pd.DataFrame(
         {
             "source": GOVERNOR_FILE,
@@ -112,38 +113,36 @@ def read_governor_polls() -> pd.DataFrame:
             "population": rows["populationType"].str.lower().replace(POPULATIONS),
         }
     )
-    swapped = is_swapped(GOVERNOR_FILE, rows["year"], rows["state"])
-    return _by_party(questions, *mended(rows["democratic"], rows["republican"], swapped))
+    return _by_party(questions, rows)
 
 
-def read_generic_polls() -> pd.DataFrame:
-    """The generic ballot from 1990."""
-    rows = pd.read_csv(fetch(GENERIC_FILE)).query("year >= 1989").dropna(subset=["emonth", "eday"])
+def read_generic_file() -> pd.DataFrame:
+    """The generic ballot from 1942, with the file's own columns beside ours."""
+    rows = _mended(pd.read_csv(fetch(GENERIC_FILE)).assign(state="US"), GENERIC_FILE, "dem", "rep")
 
     def dates(edge: str) -> pd.Series:
         parts = {"year": rows["year"], "month": rows[f"{edge}month"], "day": rows[f"{edge}day"]}
         return pd.to_datetime(parts, errors="coerce")
 
+    cycle = rows["year"] + rows["year"] % 2
+    return rows.assign(cycle=cycle, start_date=dates("b"), end_date=dates("e"))
+
+
+def read_generic_polls() -> pd.DataFrame:
+    """The generic ballot from 1990."""
+    rows = read_generic_file().query("year >= 1989").dropna(subset=["emonth", "eday"])
     # Some sample sizes sit in the wrong column, and the fractional ones were made up to fill gaps.
     size = rows["sample_size"].fillna(pd.to_numeric(rows["type"], errors="coerce"))
-    questions = pd.DataFrame(
-        {
-            "source": GENERIC_FILE,
-            "cycle": rows["year"] + rows["year"] % 2,
-            "office": "generic",
-            "state": "US",
-            "pollster": rows["pollster"],
-            "start_date": dates("b"),
-            "end_date": dates("e"),
-            "sample_size": size.where(size % 1 == 0),
-            "population": rows["type"].str.lower(),
-        }
+    questions = rows[["cycle", "state", "pollster", "start_date", "end_date"]].assign(
+        source=GENERIC_FILE,
+        office="generic",
+        sample_size=size.where(size % 1 == 0),
+        population=rows["type"].str.lower(),
     )
-    swapped = is_swapped(GENERIC_FILE, rows["year"])
-    return _by_party(questions, *mended(rows["dem"], rows["rep"], swapped))
+    return _by_party(questions, rows)
 
 
-def _by_party(questions: pd.DataFrame, dem: pd.Series, rep: pd.Series) -> pd.DataFrame:
+def _by_party(questions: pd.DataFrame, shares: pd.DataFrame) -> pd.DataFrame:
     """These files have no ids, and mark a firm's leaning in its name, as in "Mellman (D)"."""
     number = questions.index.to_series().astype(str)
     questions = questions.assign(
@@ -152,15 +151,18 @@ def _by_party(questions: pd.DataFrame, dem: pd.Series, rep: pd.Series) -> pd.Dat
         district=0,
         leaning=questions["pollster"].str.extract(r"\(([DR])\)")[0],
     )
+    dem, rep = shares["dem_pct"], shares["rep_pct"]
     answers = [questions.assign(party="D", pct=dem), questions.assign(party="R", pct=rep)]
     return pd.concat(answers, ignore_index=True)
 
 
-def is_swapped(source: str, year: pd.Series, state: pd.Series | str = "US") -> pd.Series:
+def _mended(rows: pd.DataFrame, source: str, dem: str, rep: str) -> pd.DataFrame:
+    """Adds `dem_pct` and `rep_pct`, and `swapped` where the file credits the wrong parties."""
     swaps = pd.read_csv(data_file("corrections/swapped_parties.csv"))
-    listed = swaps.loc[swaps["source"] == source].pipe(lambda s: s["year"].astype(str) + s["state"])
-    return (year.astype(str) + state).isin(listed)
-
-
-def mended(dem: pd.Series, rep: pd.Series, swapped: pd.Series) -> tuple[pd.Series, pd.Series]:
-    return dem.mask(swapped, rep), rep.mask(swapped, dem)
+    listed = swaps.loc[swaps["source"] == source].set_index(["year", "state"]).index
+    swapped = rows.set_index(["year", "state"]).index.isin(listed)
+    return rows.assign(
+        dem_pct=rows[dem].mask(swapped, rows[rep]),
+        rep_pct=rows[rep].mask(swapped, rows[dem]),
+        swapped=swapped,
+    )

@@ -10,7 +10,9 @@ from ballotbook.sources.president_returns import place_codes
 
 STEPS = {"safe": 3.0, "likely": 2.0, "lean": 1.0, "tilt": 0.5}
 COOK, INSIDE, SABATO = "Cook Political Report", "Inside Elections", "Sabato's Crystal Ball"
-OUTLETS_2022 = {"cook": COOK, "rothenberg": INSIDE, "sabatos_crystal_ball": SABATO}
+OUTLETS = {"cook": COOK, "rothenberg": INSIDE, "sabatos_crystal_ball": SABATO}
+# The outlets' file gives no dates. It was saved on this day, and its earlier years are final calls.
+OUTLETS_SAVED = pd.Timestamp("2022-10-01")
 
 # Each workbook's sheets for the Senate, the governors and the House.
 SHEETS = {
@@ -134,18 +136,23 @@ def _cook_2022(source: str, office: str) -> pd.DataFrame:
     )
 
 
-def _house_2022() -> pd.DataFrame:
-    rows = pd.read_csv(fetch("house_ratings_multi_outlet")).query("year == 2022")
-    cells = rows.melt(["state", "district"], list(OUTLETS_2022))
+def read_outlet_ratings() -> pd.DataFrame:
+    """Several outlets' ratings of the competitive House seats, with no dates."""
+    rows = pd.read_csv(fetch("house_ratings_multi_outlet")).drop(columns="avg_rating")
+    cells = rows.melt(["year", "state", "district"], var_name="rater").dropna()
     return cells.assign(
         office="house",
-        cycle=2022,
+        cycle=cells["year"],
         state=place_codes(cells["state"]),
         district=_district(cells["district"]),
-        rater=cells["variable"].map(OUTLETS_2022),
+        rater=cells["rater"].replace(OUTLETS),
         step=4.0 - cells["value"],
-        known_on=pd.Timestamp("2022-10-01"),
     )
+
+
+def _house_2022() -> pd.DataFrame:
+    rows = read_outlet_ratings().query("cycle == 2022")
+    return rows[rows["rater"].isin(OUTLETS.values())].assign(known_on=OUTLETS_SAVED)
 
 
 def _sabato_2024() -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ballotbook.sources.download import fetch
+from ballotbook.sources.president_returns import place_codes
 from ballotbook.store import cached
 
 CAMPAIGN_FILES = (
@@ -20,8 +21,8 @@ OFFICES = {
     "Governor": "governor", "Gov-G": "governor",
     "U.S. House": "house", "House": "house", "House-G": "house",
 }  # fmt: skip
-SPONSORS = {"DEM": "D", "REP": "R", "REP,REF": "R", "IND": "I", "D": "D", "R": "R"}
 PARTIES = {"DEM": "D", "REP": "R"}
+SPONSORS = PARTIES | {"REP,REF": "R", "IND": "I", "D": "D", "R": "R"}
 
 
 @cached
@@ -41,7 +42,7 @@ def read_campaign_polls() -> pd.DataFrame:
             "cycle": rows["cycle"],
             "election_date": _dates(rows["election_date"]),
             "office": office,
-            "state": rows["state"].replace(_state_codes()),
+            "state": place_codes(rows["state"]).fillna(rows["state"]),
             "district": rows["seat_number"].where(office == "house", 0),
             "pollster": _current_names(rows, "display_name"),
             "start_date": _dates(rows["start_date"]),
@@ -108,7 +109,7 @@ def read_closing_margins() -> pd.DataFrame:
             "poll": rows["poll_id"].astype(int).astype(str),
             "question": rows["question_id"].astype(int).astype(str),
             "office": rows["office_type"].map(OFFICES),
-            "state": rows["state"].replace(_state_codes()),
+            "state": place_codes(rows["state"]).fillna(rows["state"]),
             "district": rows["district"],
             "pollster": _current_names(rows, "pollster"),
             "days_left": rows["days_before_election"],
@@ -130,11 +131,6 @@ def _current_names(rows: pd.DataFrame, listed_as: str) -> pd.Series:
     """Firms change their names but keep their ids. Only the names are read from the ratings."""
     ratings = pd.read_csv(fetch("fte_pollster_ratings_2024"), index_col="pollster_rating_id")
     return rows["pollster_rating_id"].map(ratings["pollster"]).fillna(rows[listed_as])
-
-
-def _state_codes() -> dict[str, str]:
-    places = pd.read_csv(fetch("fte_senate_results"), usecols=["state", "state_abbrev"])
-    return dict(zip(places["state"], places["state_abbrev"], strict=True))
 
 
 def _dates(text: pd.Series) -> pd.Series:

@@ -4,13 +4,14 @@ import pandas as pd
 
 from ballotbook.sources.download import fetch
 from ballotbook.sources.president_returns import place_codes
+from ballotbook.sources.race_returns import PLACE, SEAT
 
 APPOINTED = 3
 
 
 def read_cage_incumbents() -> pd.DataFrame:
     """Candidates in American General Elections, 2006 to 2020. `sign` is +1 for a Democrat."""
-    rows = pd.read_csv(fetch("cage_candidates"), encoding="utf-8-sig")
+    rows = pd.read_csv(fetch("cage_candidates"))
     office = rows["office"].map({"S": "senate", "G": "governor", "H": "house"})
     sitting = rows["inc"] > 0
     table = pd.DataFrame(
@@ -26,24 +27,17 @@ def read_cage_incumbents() -> pd.DataFrame:
         }
     )
     table = table[(rows["type"] == "G") | (office != "house")]
-    keys = ["office", "cycle", "state", "district", "special"]
-    return table.groupby(keys).agg({"sign": "sum", "appointed": "any"}).reset_index()
+    return table.groupby([*PLACE, "special"]).agg({"sign": "sum", "appointed": "any"}).reset_index()
 
 
 def read_tan_incumbents() -> pd.DataFrame:
     """Mac Tan's lists: the Senate from 1994 and the House from 2000."""
-    house, senate = (
-        pd.read_csv(fetch(id), keep_default_na=False, encoding="utf-8-sig")
-        for id in ("house_incumbents", "senate_incumbents")
-    )
+    house = pd.read_csv(fetch("house_incumbents"), keep_default_na=False)
+    senate = pd.read_csv(fetch("senate_incumbents"), keep_default_na=False)
+    house = house.assign(office="house", seat=house["seat_number"])
     rows = pd.concat(
-        [
-            house.assign(office="house", seat=house["seat_number"]),
-            senate.assign(office="senate", seat=senate["class"]),
-        ],
-        ignore_index=True,
+        [house, senate.assign(office="senate", seat=senate["class"])], ignore_index=True
     )
     sign = rows["incumbent_running"].map({"DEM": 1, "REP": -1}).fillna(0)
     table = rows.assign(cycle=rows["year"], state=place_codes(rows["state"]), sign=sign)
-    keys = ["office", "cycle", "state", "seat"]
-    return table[[*keys, "sign"]].drop_duplicates(keys)
+    return table[[*SEAT, "sign"]].drop_duplicates(SEAT)

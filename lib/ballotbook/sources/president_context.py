@@ -7,17 +7,13 @@ from ballotbook.sources.president_returns import place_codes
 
 
 def read_growth() -> pd.DataFrame:
-    """Real GDP growth in each quarter, in percent at an annual rate, as revised by 2024."""
-    table = pd.read_csv(fetch("economy_quarterly_1947_2024"))
-    table = table.rename(columns={"GDP_growth_quarterly": "growth"}).dropna(subset="growth")
-    return table[["year", "quarter", "growth"]]
-
-
-def read_growth_as_of_2020() -> pd.DataFrame:
-    """Real GDP growth in each quarter, in percent and not annualised, as known in autumn 2020."""
-    table = pd.read_csv(fetch("economy_quarterly_2020_vintage"))
-    table = table.rename(columns={"GDP_growth_qt": "growth"}).dropna(subset="growth")
-    return table[["year", "quarter", "growth"]]
+    """Real GDP growth in each quarter, in percent and not annualised: first as known in autumn
+    2020, and then as revised by 2024."""
+    early = pd.read_csv(fetch("economy_quarterly_2020_vintage"))
+    late = pd.read_csv(fetch("economy_quarterly_1947_2024"))
+    early["growth"] = early["GDP_growth_qt"]
+    late["growth"] = 100 * ((1 + late["GDP_growth_quarterly"] / 100) ** 0.25 - 1)
+    return pd.concat([early, late])[["year", "quarter", "growth"]].dropna()
 
 
 def read_approval() -> pd.DataFrame:
@@ -61,23 +57,3 @@ def read_yearly_population() -> pd.DataFrame:
     table = pd.read_csv(fetch("state_demographics_1990_2018")).query("state != 'KR'")
     table = table.rename(columns={"Black": "black", "age20": "young", "age65": "old"})
     return table[["year", "state", "black", "young", "old"]]
-
-
-def read_electorates() -> pd.DataFrame:
-    """`eligible` is citizens of voting age, less felons who may not vote."""
-    early = pd.read_csv(fetch("uf_turnout_1980_2022"), thousands=",")
-    late = pd.read_csv(fetch("uf_turnout_2024"), thousands=",").assign(YEAR=2024)
-    table = pd.concat([early, late], ignore_index=True)
-    table = table.query("YEAR % 4 == 0 and STATE != 'United States'")
-    noncitizens = table["NONCITIZEN_PCT"].str.removesuffix("%").astype(float) / 100
-    # From 2020 this column holds no numbers.
-    votes = pd.to_numeric(table["VOTE_FOR_HIGHEST_OFFICE"].str.replace(",", ""), errors="coerce")
-    return pd.DataFrame(
-        {
-            "cycle": table["YEAR"],
-            "state": table["STATE_ABV"],
-            "citizens": table["VAP"] * (1 - noncitizens),
-            "eligible": table["VEP"].astype(float),
-            "highest_office": votes,
-        }
-    )

@@ -11,17 +11,13 @@ POLL_COLUMNS = [
     "population", "partisan", "dem_pct", "rep_pct", "source",
 ]  # fmt: skip
 POPULATIONS = {"Likely Voters": "lv", "Registered Voters": "rv", "Adults": "a"}
-SPONSORS = {"DEM": 1, "Dem": 1, "D": 1, "REP": -1, "Rep": -1, "R": -1}
+SPONSOR_SIGNS = {"DEM": 1, "Dem": 1, "D": 1, "REP": -1, "Rep": -1, "R": -1}
 NOMINEES = {
     2020: {"Joseph R. Biden Jr.": "dem", "Donald Trump": "rep"},
     2024: {"Kamala Harris": "dem", "Donald Trump": "rep", "Harris": "dem", "Trump": "rep"},
 }
-ECONOMIST = {
-    2008: ("pres_polls_2008", "obama", "mccain"),
-    2012: ("pres_polls_2012", "obama", "romney"),
-    2016: ("pres_polls_2016", "clinton", "trump"),
-}
-GRADES = {2020: "fte_pollster_ratings_2020", 2021: "fte_pollster_ratings_2021"}
+ECONOMIST = {2008: ("obama", "mccain"), 2012: ("obama", "romney"), 2016: ("clinton", "trump")}
+GRADE_YEARS = (2020, 2021)
 
 
 @cached
@@ -29,7 +25,7 @@ def read_single_polls() -> pd.DataFrame:
     """A row for each question that sets the two nominees against each other, from 2004."""
     tables = [_polls_2004(), *map(_economist_polls, ECONOMIST), _polls_2020(), _polls_2024()]
     table = pd.concat(tables, ignore_index=True)
-    table["partisan"] = table["partisan"].map(SPONSORS).fillna(0).astype(int)
+    table["partisan"] = table["partisan"].map(SPONSOR_SIGNS).fillna(0).astype(int)
     table["population"] = table["population"].where(table["population"].isin(["lv", "rv", "a"]), "")
     return table[POLL_COLUMNS].dropna(subset=["place", "dem_pct", "rep_pct"])
 
@@ -49,19 +45,14 @@ def nominee_questions(answers: pd.DataFrame, nominees: dict[str, str]) -> pd.Dat
 @cached
 def read_averages() -> pd.DataFrame:
     """FiveThirtyEight's averages from 1972. Those before 2020 were rebuilt afterwards."""
-    states = pd.read_csv(fetch("pres_state_poll_averages_1972_2016"))
-    states = states.assign(pct=states["avg_poll"], source="pres_state_poll_averages_1972_2016")
-    nation = pd.read_csv(fetch("pres_national_poll_averages_1968_2024"))
+    states = _read("pres_state_poll_averages_1972_2016").rename(columns={"avg_poll": "pct"})
+    nation = _read("pres_national_poll_averages_1968_2024").rename(columns={"poll_support": "pct"})
     nation = nation[nation["year"].between(1972, 2016)].dropna(subset="poll_date")
-    nation = nation.assign(
-        pct=nation["poll_support"], source="pres_national_poll_averages_1968_2024"
-    )
     early = pd.concat([states, nation]).rename(columns={"year": "cycle", "poll_date": "date"})
-    late = pd.read_csv(fetch("pres_state_poll_averages_2020_2024"))
+    late = _read("pres_state_poll_averages_2020_2024")
     late = late.assign(
         pct=late["pct_estimate"].fillna(late["pct_trend_adjusted"]),
         side=[NOMINEES[row.cycle].get(row.candidate) for row in late.itertuples()],
-        source="pres_state_poll_averages_2020_2024",
     )
     rows = pd.concat([early.assign(side=early["party"].map(SIDES)), late], ignore_index=True)
     rows = rows.assign(place=place_codes(rows["state"]), date=pd.to_datetime(rows["date"]))
@@ -71,8 +62,12 @@ def read_averages() -> pd.DataFrame:
 
 def read_grades(year: int) -> pd.DataFrame:
     """A grade's first letter, so that B+ and the provisional B/C are both B."""
-    table = pd.read_csv(fetch(GRADES[year]))
+    table = pd.read_csv(fetch(f"fte_pollster_ratings_{year}"))
     return pd.DataFrame({"pollster": table["Pollster"], "grade": table["538 Grade"].str[0]})
+
+
+def _read(source: str, separator: str = ",") -> pd.DataFrame:
+    return pd.read_csv(fetch(source), sep=separator).assign(source=source)
 
 
 def _party_in_name(pollsters: pd.Series) -> pd.Series:
@@ -80,7 +75,7 @@ def _party_in_name(pollsters: pd.Series) -> pd.Series:
 
 
 def _polls_2004() -> pd.DataFrame:
-    table = pd.read_csv(fetch("state_polls_2004_2012"), sep="\t").drop_duplicates()
+    table = _read("state_polls_2004_2012", "\t").drop_duplicates()
     table = table.query("election == 'Pres' and year == 2004")
     return table.assign(
         cycle=2004,
@@ -94,13 +89,12 @@ def _polls_2004() -> pd.DataFrame:
         partisan=_party_in_name(table["pollName"]),
         dem_pct=table["democratic"],
         rep_pct=table["republican"],
-        source="state_polls_2004_2012",
     )
 
 
 def _economist_polls(cycle: int) -> pd.DataFrame:
-    source, dem, rep = ECONOMIST[cycle]
-    table = pd.read_csv(fetch(source))
+    dem, rep = ECONOMIST[cycle]
+    table = _read(f"pres_polls_{cycle}")
     table = table[table["population"].isin(list(POPULATIONS))]  # the rest are party subsamples
     table = table.assign(
         cycle=cycle,
@@ -113,7 +107,6 @@ def _economist_polls(cycle: int) -> pd.DataFrame:
         population=table["population"].map(POPULATIONS) if cycle > 2008 else "",
         dem_pct=table[dem],
         rep_pct=table[rep],
-        source=source,
     )
     if cycle < 2016:
         return table.assign(partisan=_party_in_name(table["pollster"]))
@@ -122,13 +115,12 @@ def _economist_polls(cycle: int) -> pd.DataFrame:
 
 
 def _polls_2020() -> pd.DataFrame:
-    table = nominee_questions(pd.read_csv(fetch("pres_polls_2020")), NOMINEES[2020])
+    table = nominee_questions(_read("pres_polls_2020"), NOMINEES[2020])
     return table.assign(
         place=place_codes(table["state"]),
         start_date=pd.to_datetime(table["startdate"], format="%m/%d/%Y"),
         end_date=pd.to_datetime(table["enddate"], format="%m/%d/%Y"),
         sample_size=table["samplesize"],
-        source="pres_polls_2020",
     )
 
 
@@ -136,9 +128,9 @@ def _polls_2024() -> pd.DataFrame:
     """The whole campaign's file stops a week short, so the final one supplies what it lacks."""
     whole = pd.read_parquet(fetch("pres_polls_2024_all"))
     whole = whole[~whole["ranked_choice_reallocated"]].assign(source="pres_polls_2024_all")
-    final = pd.read_csv(fetch("pres_polls_2024_final"))
+    final = _read("pres_polls_2024_final")
     final = final[~final["poll_id"].isin(whole["poll_id"])]
-    final = final.assign(sample_size=final["raw_sample_size"], source="pres_polls_2024_final")
+    final = final.assign(sample_size=final["raw_sample_size"])
     table = pd.concat(nominee_questions(answers, NOMINEES[2024]) for answers in (whole, final))
     table = table.reset_index(drop=True)
 

@@ -7,12 +7,9 @@ from ballotbook.reads import data_file
 from ballotbook.sources.download import fetch
 from ballotbook.store import cached
 
-FILES = {
-    "senate": "fte_senate_results",
-    "governor": "fte_governor_results",
-    "house": "fte_house_results",
-}
+OFFICES = ("senate", "governor", "house")
 SEAT = ["office", "cycle", "state", "seat"]
+PLACE = ["cycle", "office", "state", "district"]
 ELECTION = [*SEAT, "stage", "special", "date"]
 NOT_STATES = ("DC", "PR", "VI")
 NOT_VOTES = r"BLANK|VOID|UNDER ?VOTE|OVER ?VOTE|SPOILED|CONTINUING BALLOT|EXHAUSTED|^TOTAL"
@@ -37,13 +34,9 @@ def read_returns() -> pd.DataFrame:
     return _corrected(table.reset_index())
 
 
-def return_corrections() -> pd.DataFrame:
-    return pd.read_csv(data_file("corrections/returns.csv"))
-
-
 def _fivethirtyeight() -> pd.DataFrame:
-    rows = pd.concat(pd.read_csv(fetch(id)).assign(office=office) for office, id in FILES.items())
-    rows = rows.reset_index(drop=True)
+    files = [pd.read_csv(fetch(f"fte_{name}_results")).assign(office=name) for name in OFFICES]
+    rows = pd.concat(files, ignore_index=True)
     dates = pd.read_csv(fetch("fte_races"), low_memory=False).set_index("id")["date"]
     rounds = rows["ranked_choice_round"].fillna(0)
     rows = rows[
@@ -100,10 +93,9 @@ def _election_lab() -> pd.DataFrame:
 
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:
-    for fix in return_corrections().to_dict("records"):
+    for fix in pd.read_csv(data_file("corrections/returns.csv")).to_dict("records"):
         in_race = (table[SEAT] == pd.Series(fix)[SEAT]).all(axis="columns")
         (row,) = table.index[in_race & table["name"].str.contains(fix["surname"])]
-        table.loc[row, fix["field"]] = (
-            float(fix["value"]) if fix["field"] == "votes" else fix["value"]
-        )
+        value = float(fix["value"]) if fix["field"] == "votes" else fix["value"]
+        table.loc[row, fix["field"]] = value
     return table

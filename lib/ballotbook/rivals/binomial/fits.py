@@ -37,7 +37,6 @@ DATES = tuple(day for cycle in PRESIDENTIAL_CYCLES for day in backtest_dates(cyc
 
 
 def _inputs() -> Tables:
-
     tables = {str(day): binomial_history(View(day)) for day in (PUBLISHED_ON, *DATES)}
     return tables | {"results": results()}
 
@@ -109,9 +108,5 @@ def _two_party(chances: pd.DataFrame) -> pd.Series:
     return chances["dem"] / chances.sum(axis="columns")
 
 
-BINOMIAL = Artifact(
-    name="rivals/binomial",
-    inputs=_inputs,
-    build=_build,
-)
+BINOMIAL = Artifact("rivals/binomial", _inputs, _build)
 ARTIFACTS = (BINOMIAL,)

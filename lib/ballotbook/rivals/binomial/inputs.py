@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.history.poll_layout import election_dates
+from ballotbook.history.days import election_dates
 from ballotbook.history.president_context import electorates, first_quarters, population_changes
 from ballotbook.history.president_polls import averages, grades, single_polls
 from ballotbook.history.president_results import contests, nominees, results

@@ -6,8 +6,6 @@ import statsmodels.api as sm
 
 SIDES = ("dem", "rep")
 SHARED_TERMS = ["growth", "last_margin", "black", "young", "old"]
-
-
 DC_ELECTORS = 3
 
 

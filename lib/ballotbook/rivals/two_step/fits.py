@@ -8,7 +8,9 @@ import pandas as pd
 
 from ballotbook import SEED
 from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, backtest_dates, fitting_day
-from ballotbook.history.cycle_folder import folder_polls, folder_ratings
+from ballotbook.election.run import tables_on
+from ballotbook.election.walk import walk_forward
+from ballotbook.history.folder_campaign import folder_polls, folder_ratings
 from ballotbook.history.races import results
 from ballotbook.history.view import View
 from ballotbook.rivals.two_step.inputs import (
@@ -36,23 +38,18 @@ PUBLISHED_FIGURES = {
 # By model, whether one-party seats help to fit step 2. Only with them is its error as reported.
 MODELS = {"two_step": True, "two_step_contested": False}
 # 2010 has no rated midterm before it.
-DATES = tuple(day for cycle in BACKTEST_CYCLES[1:] for day in backtest_dates(cycle))
+CYCLES = BACKTEST_CYCLES[1:]
+DATES = tuple(day for cycle in CYCLES for day in backtest_dates(cycle))
 
 
 def second_opinion(as_of: date, model: str = "two_step") -> TwoStepForecast:
     """The 2026 forecast, from the stored fit and from the polls and ratings known on the day."""
-
     view, stored = View(as_of), FIT_2026.load()
     polls = view(partial(folder_polls, DEFAULT_CYCLE))
-    return simulate_two_step(
-        with_generic_lead(stored["nation"], polls),
-        with_polls_and_ratings(
-            stored["districts"], polls, view(partial(folder_ratings, DEFAULT_CYCLE))
-        ),
-        stored[model],
-        SIMS,
-        np.random.default_rng(SEED),
-    )
+    ratings = view(partial(folder_ratings, DEFAULT_CYCLE))
+    nation = with_generic_lead(stored["nation"], polls)
+    districts = with_polls_and_ratings(stored["districts"], polls, ratings)
+    return simulate_two_step(nation, districts, stored[model], SIMS, np.random.default_rng(SEED))
 
 
 def beside(ours: pd.DataFrame) -> pd.DataFrame:
@@ -63,7 +60,6 @@ def beside(ours: pd.DataFrame) -> pd.DataFrame:
 
 
 def known_tables(view: View) -> Tables:
-
     return {"nation": national_table(view), "districts": district_table(view)}
 
 
@@ -95,7 +91,6 @@ def _fit_2026(known: Tables) -> Tables:
 
 
 def _replication_inputs() -> Tables:
-
     view = View(PUBLISHED_ON)
     known, polls = known_tables(view), view(generic_polls)
     swapped = polls["swapped"]
@@ -145,33 +140,32 @@ def _figures(known: Tables, model: str) -> dict[str, float]:
 
 
 def _backtest_inputs() -> Tables:
-
     tables = {f"{day} {name}": t for day in DATES for name, t in known_tables(View(day)).items()}
     return tables | {"results": results().query("race_id.str.contains('-house-')")}
 
 
-def _walk_forward(inputs: Tables) -> Tables:
+def _walk(inputs: Tables) -> Tables:
+    return walk_forward(CYCLES, lambda _: partial(_judge, inputs))
+
+
+def _judge(inputs: Tables, day: date) -> Tables:
     """A day is passed over if the sources hold no rating that is known to be so early."""
-    results = inputs["results"].set_index("race_id")
-    outcomes = results[["dem_share", "dem_won"]].rename(columns={"dem_share": "actual_share"})
+    known, actual = tables_on(day, inputs), inputs["results"].set_index("race_id")
+    if not _ahead(known)["districts"]["rated"].any():
+        return {}
+    outcomes = actual[["dem_share", "dem_won"]].rename(columns={"dem_share": "actual_share"})
     races, seats = [], []
-    for day in DATES:
-        known = {name: inputs[f"{day} {name}"] for name in ("nation", "districts")}
-        if not _ahead(known)["districts"]["rated"].any():
-            continue
-        horizon = "1 October" if day.month == 10 else "eve"
-        for model in MODELS:
-            labels = {"model": model, "as_of": str(day), "cycle": day.year, "horizon": horizon}
-            forecast = _forecast(known, model)
-            figures = forecast.races[["dem_win_prob", "dem_share", "share_lo80", "share_hi80"]]
-            races.append(figures.join(outcomes).dropna().round(4).assign(**labels))
-            won = results["winner_party"].reindex(figures.index) == "D"
-            seats.append(labels | forecast.summary | {"actual_seats": won.sum()})
+    for model in MODELS:
+        forecast = _forecast(known, model)
+        figures = forecast.races[["dem_win_prob", "dem_share", "share_lo80", "share_hi80"]]
+        races.append(figures.join(outcomes).dropna().round(4).assign(model=model))
+        won = actual["winner_party"].reindex(figures.index) == "D"
+        seats.append({"model": model, **forecast.summary, "actual_seats": won.sum()})
     table = pd.concat(races).astype({"dem_won": int}).reset_index()
     return {"races": table, "seats": pd.DataFrame(seats)}
 
 
 REPLICATION = Artifact("rivals/two-step-2022", _replication_inputs, _replicate)
-BACKTEST = Artifact("rivals/two-step-backtest", _backtest_inputs, _walk_forward)
+BACKTEST = Artifact("rivals/two-step-backtest", _backtest_inputs, _walk)
 FIT_2026 = Artifact(f"rivals/two-step-{DEFAULT_CYCLE}", _inputs_2026, _fit_2026)
 ARTIFACTS = (REPLICATION, BACKTEST, FIT_2026)

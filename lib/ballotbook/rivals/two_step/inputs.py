@@ -3,29 +3,28 @@
 import pandas as pd
 
 from ballotbook.calendar import election_eve, is_midterm
+from ballotbook.history.days import election_dates
 from ballotbook.history.leans import leans
 from ballotbook.history.national import national_vote, presidents
-from ballotbook.history.poll_layout import election_dates, likely_release
+from ballotbook.history.poll_layout import likely_release
 from ballotbook.history.polls import past_polls
 from ballotbook.history.races import races, results
 from ballotbook.history.ratings import ratings
 from ballotbook.history.view import View
-from ballotbook.sources.two_step import read_generic_history, read_outlet_ratings
+from ballotbook.sources.early_polls import read_generic_file
+from ballotbook.sources.expert_ratings import OUTLETS_SAVED, read_outlet_ratings
 from ballotbook.store import cached
 
 FIRST_RATED_MIDTERM = 2010
 TRAINING_MIDTERMS = 2
-# The outlets' file gives no dates. It was saved on this day, and its earlier years are final calls.
-OUTLETS_SAVED = pd.Timestamp("2022-10-01")
-
-
 SAFE_DEMOCRATIC, TOSS_UP, SAFE_REPUBLICAN = 1.0, 4.0, 7.0
 
 
 @cached
 def generic_polls() -> pd.DataFrame:
     """The original's file as far as it goes, and our own table of polls after that."""
-    early = read_generic_history()
+    early = read_generic_file()[["cycle", "end_date", "dem_pct", "rep_pct", "swapped"]]
+    early = early.dropna().drop_duplicates()  # a poll can be listed under two names
     early = early.assign(
         race_id=early["cycle"].map("{}-generic-US".format),
         known_on=likely_release(early.assign(partisan=0)),
@@ -37,10 +36,11 @@ def generic_polls() -> pd.DataFrame:
 @cached
 def house_ratings() -> pd.DataFrame:
     outlets = read_outlet_ratings()
-    outlets["known_on"] = pd.to_datetime(outlets["cycle"].map(election_eve)).clip(
-        upper=OUTLETS_SAVED
-    )
-    dated = ratings()[outlets.columns].query("race_id.str.contains('-house-')")
+    seat = outlets["state"] + outlets["district"].map("-{:02}".format)
+    outlets["race_id"] = outlets["cycle"].astype(str) + "-house-" + seat
+    eve = pd.to_datetime(outlets["cycle"].map(election_eve))
+    dated = ratings().query("race_id.str.contains('-house-')")
+    outlets = outlets.assign(known_on=eve.clip(upper=OUTLETS_SAVED))[dated.columns]
     table = pd.concat([outlets, dated], ignore_index=True)
     return table.drop_duplicates(["race_id", "rater", "known_on"])
 
