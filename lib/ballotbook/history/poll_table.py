@@ -1,13 +1,16 @@
 """A table with a row for each poll, whether a cycle's own or a user's."""
 
+import re
+
 import pandas as pd
 
+from ballotbook.history.days import middle
 from ballotbook.history.people import name_words
-from ballotbook.history.poll_layout import middle
+from ballotbook.history.poll_layout import with_sponsor
 from ballotbook.history.poll_nominees import NO_ROOM_FOR_OTHERS, name_likeness
 from ballotbook.uploads.places import state_codes
 from ballotbook.uploads.results import two_sides
-from ballotbook.uploads.table import UserTable
+from ballotbook.uploads.table import UserTable, converted
 from ballotbook.uploads.values import counts, decimals, fieldwork, known_races, parties
 
 LAYOUTS = ["race_id end_date dem_pct rep_pct", "race_id end_date ind_pct rep_pct"]
@@ -89,16 +92,12 @@ def poll_details(table: UserTable, cycle: int) -> pd.DataFrame:
     beside_size = sample[1].fillna("").str.lower().map(POPULATIONS)
     clash = (population != beside_size) & (population != "") & (beside_size != "")
     table.refuse(clash, "population", "is not the one in sample_size")
-    pollster, partisan = (
-        table.text("display_name", "pollster", "poll_source"),
-        table.text("partisan"),
-    )
+    pollster = table.text("display_name", "pollster", "poll_source")
+    partisan = table.text("partisan")
     sponsor = parties(partisan.str.replace(r",.*", "", regex=True))
     unsponsored = partisan.str.fullmatch("(?i)|no|false|nonpartisan|wfp|lib|oth|gre")
     table.refuse(sponsor.isna() & ~unsponsored, "partisan", "is not D, R, I or blank")
-    # A pair of firms, one from each party, has no sponsor.
-    marked = pollster.str.upper().str.findall(r"\(([DRI])(?:EM|EP|ND)?(?: ?[-–][^)]*)?\)")
-    marks = marked.map(lambda found: "".join(sorted(set(found))))
+    marks = converted(pollster, _party_marks)
     return days.assign(
         field_date=middle(days["start_date"].fillna(days["end_date"]), days["end_date"]),
         pollster=pollster,
@@ -108,10 +107,10 @@ def poll_details(table: UserTable, cycle: int) -> pd.DataFrame:
     )
 
 
-def with_sponsor(rows: pd.DataFrame) -> pd.DataFrame:
-    for_dem = (rows["sponsor"] == "D") | (rows["sponsor"] == rows["dem_side"])
-    for_rep = (rows["sponsor"] == "R") | (rows["sponsor"] == rows["rep_side"])
-    return rows.assign(partisan=for_dem.astype(int) - for_rep.astype(int))
+def _party_marks(pollster: str) -> str:
+    """A pair of firms, one from each party, has two marks, and so no sponsor."""
+    marks = re.findall(r"\(([DRI])(?:EM|EP|ND)?(?: ?[-–][^)]*)?\)", pollster.upper())
+    return "".join(sorted(set(marks)))
 
 
 def _shares(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
@@ -144,8 +143,9 @@ def _shares(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
 
 
 def _alike(names: pd.Series, nominees: pd.Series) -> pd.Series:
-    pairs = zip(names, nominees, strict=True)
-    return pd.Series([name_likeness(*pair) > 0 for pair in pairs], index=names.index, dtype=bool)
+    pairs = zip(names.to_numpy(), nominees.to_numpy(), strict=True)
+    alike = [name != "" and name_likeness(name, nominee) > 0 for name, nominee in pairs]
+    return pd.Series(alike, index=names.index, dtype=bool)
 
 
 def leave_out_other_matchups(table: UserTable, rows: pd.DataFrame) -> None:
