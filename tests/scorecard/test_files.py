@@ -95,6 +95,7 @@ REGIONS = "\n".join(f"091{region}0,CT,,{149_990 + region}" for region in range(1
         (",MO,Boone County,64000", {"29019": None}, ""),
         (",MO,St. Louis,400000\n,MO,St. Louis City,90000", {"29189": None, "29510": None}, ""),
         (",MD,Baltimore,300000\n24510,MD,,150000", {"24005": None, "24510": None}, ""),
+        (",MO,St. Louis,90000\n,MO,St. Louis County,400000", {"29189": None, "29510": None}, ""),
         (",MD,Baltimore County,300000", {"24005": None}, ""),
         ("29510,MO,St. Louis,90000", {"29510": None}, ""),
         ("46113,SD,Oglala Lakota,2700", {"46102": 0.325}, ""),

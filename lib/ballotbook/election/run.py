@@ -31,7 +31,7 @@ from ballotbook.store import Artifact, Tables
 from ballotbook.turnout.fits import prior_artifact, turnout_prior
 from ballotbook.turnout.simulate import simulate_turnout
 
-FIRST_COUNTY_CYCLE = BACKTEST_CYCLES[0]
+FIRST_TURNOUT_FORECAST = BACKTEST_CYCLES[0]
 
 
 def run(as_of: date, sims: int = SIMS, seed: int = SEED, design: Design = PUBLISHED) -> Forecast:
@@ -78,7 +78,9 @@ def tables_on(day: date, inputs: Tables) -> Tables:
 
 
 def turnout_simulator(year: int) -> DrawTurnout | None:
-    return partial(simulate_turnout, turnout_prior(year)) if year >= FIRST_COUNTY_CYCLE else None
+    return (
+        partial(simulate_turnout, turnout_prior(year)) if year >= FIRST_TURNOUT_FORECAST else None
+    )
 
 
 def shared_turnout(cycle: Cycle, sims: int) -> DrawTurnout | None:
@@ -104,7 +106,7 @@ def race_artifacts(year: int) -> tuple[Artifact, ...]:
 
 
 def turnout_artifacts(year: int) -> tuple[Artifact, ...]:
-    return (prior_artifact(year),) if year >= FIRST_COUNTY_CYCLE else ()
+    return (prior_artifact(year),) if year >= FIRST_TURNOUT_FORECAST else ()
 
 
 def forecast_artifacts(year: int) -> tuple[Artifact, ...]:

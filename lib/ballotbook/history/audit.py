@@ -8,7 +8,6 @@ from ballotbook.history.county_people import populations
 from ballotbook.history.cross_check import STATUSES
 from ballotbook.history.incumbents import witnesses
 from ballotbook.history.leans import leans
-from ballotbook.history.national import national_vote
 from ballotbook.history.poll_layout import measured_lags
 from ballotbook.history.polls import screened_polls
 from ballotbook.history.races import races, results, two_sided_races
@@ -34,7 +33,6 @@ def _results() -> Tables:
             clean=("clean", "sum"),
         ).reset_index(),
         "incumbents": overruled.agg(races="size", overruled="sum").reset_index(),
-        "national_vote": pd.DataFrame(national_vote().drop(columns="known_on")),
     }
 
 
@@ -46,20 +44,13 @@ def _polls() -> Tables:
     polls = questions[questions["dropped"] == ""]
     polls = polls.assign(partisan=polls["partisan"] != 0, unnamed=polls["pollster"] == "")
     flags = ["partisan", "unnamed", "margin_only", "known_imputed"]
-
-    def counted(*by: str) -> pd.DataFrame:
-        groups = polls.groupby(list(by))
-        table = groups.agg(polls=("race_id", "size"), races=("race_id", "nunique"))
-        return table.join(groups[flags].sum()).reset_index()
-
+    groups = polls.groupby(["cycle", "office"])
+    counted = groups.agg(polls=("race_id", "size"), races=("race_id", "nunique"))
     dropped = questions[questions["dropped"] != ""].rename(columns={"dropped": "reason"})
-    named = polls[~polls["unnamed"]].groupby("pollster")
     return {
-        "by_cycle": counted("cycle", "office"),
-        "by_source": counted("source"),
+        "by_cycle": counted.join(groups[flags].sum()).reset_index(),
         "dropped": dropped.groupby(["reason", "source"]).size().reset_index(name="questions"),
         "lags": measured_lags(questions),
-        "pollsters": named.agg(polls=("cycle", "size"), last_cycle=("cycle", "max")).reset_index(),
     }
 
 

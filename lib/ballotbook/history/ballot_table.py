@@ -84,9 +84,21 @@ def _placed(table: UserTable, places: pd.DataFrame) -> pd.DataFrame:
     keys = name_keys(state, name)
     uncoded = keys.map(by_name).mask(statewide & ~keys.isin(by_name), state)
     place = whole.fillna(unit).mask(fips == "", uncoded)
+    is_bare = (fips == "") & ~name.str.contains("(?i)county")
+    place = _told_from_cities(table, place, (keys + "city").map(by_name)[is_bare])
     typed = (name + ", ").where(name != "", "") + typed_state
     code = place.where(whole.notna() | (fips == ""), fips).fillna(typed)
     return pd.DataFrame({"code": code, "place": place.where(place.isin(places.index))}, dtype=str)
+
+
+def _told_from_cities(table: UserTable, place: pd.Series, city: pd.Series) -> pd.Series:
+    """A bare "St. Louis" is the county or the `city` of that name: whichever no other row gives."""
+    city = city.reindex(place.index)
+    shared = place.notna() & city.notna()
+    county_given, city_given = (either.isin(place[~shared]) for either in (place, city))
+    cause = "is both a county and an independent city: add County or City to it, or give its fips"
+    table.refuse(shared & (county_given == city_given), next(filter(table.has, NAMES), ""), cause)
+    return place.mask(shared & county_given, city)
 
 
 def _check(

@@ -26,11 +26,10 @@ def past_races(returns: pd.DataFrame) -> pd.DataFrame:
     when = ["special", "date"]
     first = rows.sort_values(when).groupby(SEAT)[when].transform("first")
     rows = rows[(rows[when] == first.loc[rows.index]).all(axis="columns")]
-    later = returns[returns["stage"] == "runoff"].groupby([*SEAT, "special"])
-    runoffs = {key: _by_votes(field) for key, field in later}
+    runoffs = _fields(returns[returns["stage"] == "runoff"])
     table = pd.DataFrame(
-        dict(zip([*SEAT, "special"], key, strict=True)) | _race(_by_votes(field), runoffs.get(key))
-        for key, field in rows.groupby([*SEAT, "special"])
+        dict(zip([*SEAT, "special"], key, strict=True)) | _race(field, runoffs.get(key))
+        for key, field in _fields(rows).items()
     )
     ranked = (table["state"] == "AK") & (table["cycle"] >= 2022)
     ranked |= (table["state"] == "ME") & (table["cycle"] >= 2018) & (table["office"] != "governor")
@@ -45,8 +44,11 @@ def past_races(returns: pd.DataFrame) -> pd.DataFrame:
 type Field = list[dict]
 
 
-def _by_votes(rows: pd.DataFrame) -> Field:
-    return rows.sort_values("votes", ascending=False).to_dict("records")
+def _fields(rows: pd.DataFrame) -> dict[tuple, Field]:
+    """Each race's candidates, from the most votes to the fewest."""
+    rows = rows.sort_values("votes", ascending=False, kind="stable")
+    records, races = rows.to_dict("records"), rows.groupby([*SEAT, "special"]).indices
+    return {race: [records[row] for row in races[race]] for race in sorted(races)}
 
 
 def _votes(field: Field, party: str) -> float:

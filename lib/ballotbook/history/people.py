@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -47,23 +49,28 @@ def identify(people: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
     is matched on surname alone, unless the corrections say that it is another person.
     """
     earlier = earlier[earlier["party"] != "O"].sort_values("date", ascending=False)
-    by_surname = dict(list(earlier.groupby(["state", earlier["name"].map(surname)])))
+    by_surname = defaultdict(list)
+    for other in earlier.itertuples():
+        by_surname[other.state, surname(other.name)].append(other)
     strangers = set(pd.read_csv(data_file("corrections/namesakes.csv"))["name"])
 
-    def find(person: dict) -> str:
-        kin = by_surname.get((person["state"], surname(person["name"])), earlier.iloc[:0])
-        years = person["cycle"] - kin["cycle"]
-        kin = kin[years.between(1, YEARS_TO_LINK) & (person["name"] not in strangers)]
-        if person["party"] != "I":
-            kin = kin[kin["party"] == person["party"]]
-        same_office = kin["office"] == person["office"]
-        named = kin["name"].map(lambda name: share_a_given_name(name, person["name"])).astype(bool)
-        term = 2 if person["office"] == "house" else 6
-        holds_it = same_office & kin["won"] & (person["cycle"] - kin["cycle"] <= term)
-        found = pd.concat([kin[named & same_office], kin[named], kin[holds_it]])["person"]
-        return found.iloc[0] if len(found) else f"{person['state']} {person['name'].lower()}"
+    def find(person: Any) -> str:
+        kin = [
+            other
+            for other in by_surname[person.state, surname(person.name)]
+            if 1 <= person.cycle - other.cycle <= YEARS_TO_LINK
+            and person.party in ("I", other.party)
+            and person.name not in strangers
+        ]
+        peers = [other for other in kin if other.office == person.office]
+        named = [other for other in peers + kin if share_a_given_name(other.name, person.name)]
+        term = 2 if person.office == "house" else 6
+        found = named + [
+            other for other in peers if other.won and person.cycle - other.cycle <= term
+        ]
+        return found[0].person if found else f"{person.state} {person.name.lower()}"
 
-    return pd.Series([find(person) for person in people.to_dict("records")], index=people.index)
+    return pd.Series([find(person) for person in people.itertuples()], index=people.index)
 
 
 def winners(returns: pd.DataFrame) -> pd.DataFrame:

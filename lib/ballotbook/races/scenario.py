@@ -6,7 +6,7 @@ from scipy.special import expit, logit
 
 from ballotbook.races.college import cohere, popular_vote
 from ballotbook.races.cycle import Cycle
-from ballotbook.races.simulate import Turnout
+from ballotbook.races.simulate import Turnout, turnout_moves
 from ballotbook.races.winners import challengers_split
 from ballotbook.stats.belief import square_root
 
@@ -20,10 +20,8 @@ def exact_normals(covariance: np.ndarray, size: int, rng: np.random.Generator) -
 def logits(cycle: Cycle, errors: np.ndarray, turnout: Turnout, kept: np.ndarray) -> pd.DataFrame:
     """The national votes and each race in each row of `errors`, at the `kept` draws' turnout."""
     races = cycle.contested
-    statewide = races[races["office"] != "house"]
-    grip = statewide["office"].map(cycle.effects["mean"].xs("lean", level="term"))
-    moved = statewide["state"].map(turnout.lean_shift[kept].mean()) * grip
-    mean = cycle.belief.mean.add(moved * (1 - cycle.combined.poll_weight), fill_value=0)
+    _, moved = turnout_moves(cycle, turnout.lean_shift[kept])
+    mean = cycle.belief.mean.add(moved.mean(), fill_value=0)
     shares = expit(pd.DataFrame(errors, columns=cycle.belief.mean.index) + mean)
     if len(places := races[races["office"] == "president"]):
         cohere(shares, places)

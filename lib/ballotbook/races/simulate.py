@@ -36,18 +36,14 @@ def simulate(cycle: Cycle, draw_turnout: DrawTurnout | None, sims: int, seed: in
     """Elections before 2010 have no county forecast, so they pass no `draw_turnout`."""
     turnout_rng, race_rng, rule_rng = np.random.default_rng(seed).spawn(3)
     races, belief = cycle.contested, cycle.belief
-    statewide = races[races["office"] != "house"]
     turnout = draw_turnout(first_pass(cycle), sims, turnout_rng) if draw_turnout else None
     logits = belief.draw(sims, race_rng)
 
     shift = pd.Series(0.0, index=races.index)
     if turnout and cycle.design.uses("turnout"):
-        grip = statewide["office"].map(cycle.effects["mean"].xs("lean", level="term"))
-        moved = turnout.lean_shift[statewide["state"]].to_numpy() * grip.to_numpy()
-        shift[statewide.index] = moved.mean(axis=0)
-        # Polls already measure the likely electorate, so only the fundamentals' part moves.
-        moved *= 1 - cycle.combined.poll_weight[statewide.index].to_numpy()
-        logits.loc[:, statewide.index] += moved.astype("float32")
+        whole, moved = turnout_moves(cycle, turnout.lean_shift)
+        shift[whole.columns] = whole.mean()
+        logits.loc[:, moved.columns] += moved.to_numpy("float32")
 
     national = pd.DataFrame({"house_vote": expit(logits[cycle.national_id])})
     national["turnout"] = turnout.national if turnout else np.nan
@@ -81,6 +77,18 @@ def simulate(cycle: Cycle, draw_turnout: DrawTurnout | None, sims: int, seed: in
         polls=summarise_polls(cycle),
     )
     return _with_college(forecast, places, turnout) if len(places) else forecast
+
+
+def turnout_moves(cycle: Cycle, lean_shift: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By draw and statewide race: how far turnout moves the fundamentals, and the forecast.
+
+    Polls already measure the likely electorate, so only the fundamentals' part of a forecast moves.
+    """
+    races = cycle.contested.query("office != 'house'")
+    grip = races["office"].map(cycle.effects["mean"].xs("lean", level="term"))
+    whole = lean_shift[races["state"]].to_numpy() * grip.to_numpy()
+    moved = whole * (1 - cycle.combined.poll_weight[races.index].to_numpy())
+    return pd.DataFrame(whole, columns=races.index), pd.DataFrame(moved, columns=races.index)
 
 
 def first_pass(cycle: Cycle) -> pd.DataFrame:

@@ -8,14 +8,13 @@ import pandas as pd
 
 from ballotbook.calendar import has_results
 from ballotbook.errors import BallotBookError
-from ballotbook.history.ballot_table import NAMES, read_ballots
+from ballotbook.history.ballot_table import read_ballots
 from ballotbook.scorecard import held, returns
 from ballotbook.scorecard.against import league_table
 from ballotbook.scorecard.card import Scorecard, called, make_scorecard
 from ballotbook.scorecard.chambers import compare_chambers
 from ballotbook.scorecard.folders import Folder, election_year, forecast_folders
 from ballotbook.uploads import results as typed
-from ballotbook.uploads.places import state_codes
 from ballotbook.uploads.reading import read_table
 from ballotbook.uploads.table import FATES, UserTable, fate_lines
 
@@ -68,7 +67,6 @@ def score_files(
         outcomes = held.past_results(year, races)
     if ballots:
         counted, table = read_ballots(ballots, places)
-        counted = _without_namesakes(table, counted, places)
         tables.append(table)
     elif not results and len(places):
         counted = held.past_ballots(year, places)
@@ -90,24 +88,6 @@ def score_files(
 
 def _read_results(path: Path) -> UserTable:
     return read_table(path, typed.LAYOUTS, typed.ALIASES, returns.LAYOUTS)
-
-
-def _without_namesakes(
-    table: UserTable, counted: pd.DataFrame, places: pd.DataFrame
-) -> pd.DataFrame:
-    """A bare "St. Louis" or "Baltimore" is the county only if the file also gives the city."""
-
-    def key(state: pd.Series, name: pd.Series) -> pd.Series:
-        return state + name.str.lower().str.replace("[^a-z]", "", regex=True)
-
-    known = places.set_index(key(places["state"], places["name"]))["place"].to_dict()
-    typed = key(state_codes(table.text("state_po", "state")), table.text(*NAMES))
-    county, city = ((typed + kind).map(known) for kind in ("county", "city"))
-    unsure = (table.text("fips") == "") & county.notna() & city.notna()
-    unsure &= ~city.isin(counted["place"])
-    cause = "is both a county and an independent city: add County or City to it, or give its fips"
-    table.refuse(unsure, next(filter(table.has, NAMES), "county"), cause)
-    return counted[~counted["place"].isin(county[unsure])]
 
 
 def _of_one_election(folders: list[Folder], results: list[UserTable]) -> list[Folder]:

@@ -13,9 +13,6 @@ class Posterior:
 
     draws: pd.DataFrame
 
-    def scalar(self, name: str) -> pd.Series:
-        return self.draws[name].astype(float)
-
     def vector(self, name: str, *leading: str) -> pd.DataFrame:
         """The draws along a variable's last dimension, given labels for any before it."""
         prefix = f"{name}[" + "".join(f"{label}," for label in leading)
