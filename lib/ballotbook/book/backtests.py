@@ -48,10 +48,7 @@ def brier(value: float, digits: int = 3, signed: bool = False) -> str:
     return words.decimal(value, digits, signed)
 
 
-def error(share: float, digits: int = 1, signed: bool = False) -> str:
-    return words.decimal(100 * share, digits, signed)
-
-
+error = words.bare_points
 COMPARED: dict[str, Callable[..., str]] = {
     "brier": brier,
     "share_mae": error,

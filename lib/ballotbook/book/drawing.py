@@ -31,8 +31,10 @@ def specify(chart: Chart | Drawing, width: int) -> Spec:
     if callable(chart):
         return as_spec(chart(width))
     spec = as_spec(chart)
-    if any(key in spec for key in ("hconcat", "vconcat", "concat", "facet")) or _facets(spec):
-        _fit_panels(spec, width)
+    if "facet" in spec:
+        _fit_facets(spec, width)
+    elif "vconcat" in spec:
+        spec["vconcat"] = [strip | {"width": width - AXIS_ROOM} for strip in spec["vconcat"]]
     else:
         spec |= {"width": width, "autosize": theme.FIT}
     if width <= theme.NARROW:
@@ -69,35 +71,12 @@ def as_spec(chart: Chart) -> Spec:
     return dict(chart) if isinstance(chart, dict) else chart.to_dict(validate=False)
 
 
-def _facets(spec: Spec) -> Spec:
-    encoding = spec.get("encoding", {})
-    return {key: encoding[key] for key in ("row", "column", "facet") if key in encoding}
-
-
-def _fit_panels(spec: Spec, width: int) -> None:
-    if width <= theme.NARROW and "hconcat" in spec:
-        spec["vconcat"] = spec.pop("hconcat")
-    for panel in spec.get("hconcat", []):
-        _fit_panels(panel, width // len(spec["hconcat"]))
-    for panel in spec.get("vconcat") or spec.get("concat", []):
-        _fit_panels(panel, width)
-    if any(key in spec for key in ("hconcat", "vconcat", "concat")):
-        return
-    holder = spec if "facet" in spec else spec.get("encoding", {})
-    facets = holder.get("facet", {}) if "facet" in holder else _facets(spec)
-    across = 1
-    if set(facets) == {"column"}:  # Only a wrapped facet can move panels to a second row.
-        holder.pop("column", None)
-        facets = holder["facet"] = facets["column"]
-    if "field" in facets:
-        wrapper = spec if holder is spec else facets
-        asked: int = wrapper.get("columns") or spec.get("columns", 3)
-        across = wrapper["columns"] = min(asked, max((width - AXIS_ROOM) // LEAST_PANEL, 1))
-        if across < asked:  # A shared axis would be drawn under the last row's empty place too.
-            spec["resolve"] = spec.get("resolve", {}) | {"axis": {"x": "independent"}}
-    elif "column" in facets:
-        across = 2
-    spec.get("spec", spec)["width"] = (width - AXIS_ROOM) // across - 20 * (across > 1)
+def _fit_facets(spec: Spec, width: int) -> None:
+    across = min(spec["columns"], (width - AXIS_ROOM) // LEAST_PANEL)
+    if across < spec["columns"]:  # A shared axis would be drawn under the last row's gap too.
+        spec["resolve"] = spec.get("resolve", {}) | {"axis": {"x": "independent"}}
+    spec["columns"] = across
+    spec["spec"]["width"] = (width - AXIS_ROOM) // across - 20 * (across > 1)
 
 
 def _slimmed(svg: str, with_tips: bool) -> str:

@@ -1,7 +1,6 @@
 """Maps of counties, states and House seats. Each takes a table and gives a drawing."""
 
 import json
-from collections.abc import Sequence
 from functools import cache
 
 import altair as alt
@@ -22,18 +21,14 @@ SHAPE_NOTE = "Circles favour a Democrat, squares a Republican and diamonds an in
 
 
 def counties(
-    table: pd.DataFrame,
-    column: str,
-    legend: str,
-    form: str = ".0%",
-    diverging: bool = False,
-    breaks: Sequence[float] | None = None,
+    table: pd.DataFrame, column: str, legend: str, form: str = ".0%", diverging: bool = False
 ) -> Drawing:
-    """`table` has `fips`. `form` is a format that Python and D3 read alike, such as "+.1f"."""
-    names = table["name"] + ", " + table["state"] if {"name", "state"} <= set(table) else None
-    rows = _measures(table["fips"], names, table[column], legend, form)
-    rows["tip"] += "|chapters/counties.html#" + rows["id"]
-    colour = _graded(table[column], legend, form, diverging, breaks)
+    """`table` has `fips`, `name` and `state`. Python and D3 must read `form` alike, as "+.1f"."""
+    figures = table[column].map(lambda value: format(value, form))
+    tips = table["name"] + ", " + table["state"] + f"; {legend}: " + figures
+    rows = pd.DataFrame({"id": table["fips"], "value": table[column].astype(float)})
+    rows = rows.assign(tip=tips + "|chapters/counties.html#" + table["fips"]).dropna()
+    colour = _graded(table[column], legend, form, diverging)
 
     def draw(width: int) -> Spec:
         areas = alt.Chart(alt.NamedData("areas")).mark_geoshape()
@@ -109,29 +104,18 @@ def _projected(layers: list[alt.Chart], width: int, frame: int, areas: list[Spec
     return spec | {"datasets": spec.get("datasets", {}) | {"areas": areas, "borders": borders}}
 
 
-def _measures(
-    ids: pd.Series, names: pd.Series | None, values: pd.Series, legend: str, form: str
-) -> pd.DataFrame:
-    figures = f"{legend}: " + values.map(lambda value: format(value, form))
-    tips = figures if names is None else names + "; " + figures
-    return pd.DataFrame({"id": ids, "value": values.astype(float), "tip": tips}).dropna()
-
-
-def _graded(
-    values: pd.Series, legend: str, form: str, diverging: bool, breaks: Sequence[float] | None
-) -> alt.Color:
+def _graded(values: pd.Series, legend: str, form: str, diverging: bool) -> alt.Color:
+    """Seven colours, parted at round numbers."""
     palette = theme.DIVERGING if diverging else theme.SEQUENTIAL
-    if breaks is None:
-        low, high = values.quantile([0.03, 0.97])
-        span = 2 * max(abs(low), abs(high)) if diverging else high - low
-        unit = 10 ** np.floor(np.log10(span / 6))
-        step = unit * min((1, 2, 4, 5, 10), key=lambda size: abs(size * unit - span / 6))
-        middle = 0 if diverging else (np.floor((low + high) / 2 / step) + 0.5) * step
-        breaks = list(middle + step * np.arange(-2.5, 3))
-    picks = np.linspace(0, len(palette) - 1, len(breaks) + 1).round().astype(int)
+    low, high = values.quantile([0.03, 0.97])
+    span = 2 * max(abs(low), abs(high)) if diverging else high - low
+    unit = 10 ** np.floor(np.log10(span / 6))
+    step = unit * min((1, 2, 4, 5, 10), key=lambda size: abs(size * unit - span / 6))
+    middle = 0 if diverging else (np.floor((low + high) / 2 / step) + 0.5) * step
+    breaks = list(middle + step * np.arange(-2.5, 3))
     return alt.Color(
         "value:Q",
-        scale=alt.Scale(type="threshold", domain=breaks, range=[palette[i] for i in picks]),
+        scale=alt.Scale(type="threshold", domain=breaks, range=palette),
         legend=alt.Legend(
             title=legend, format=form, gradientLength=320, gradientThickness=10, labelFontSize=11
         ),
@@ -171,7 +155,7 @@ def _state_map(rows: pd.DataFrame, colour: alt.Color, width: int) -> Spec:
     # Hawaii's label lies beside its islands, on the page.
     labels.loc[labels["id"] == "HI", ["x", "y", "ink"]] = [275, 580, theme.INK]
     roomy, scale = width >= theme.WIDE, width / (FRAME_WIDTH + MARGIN)
-    if not roomy and "favourite" in labels:
+    if not roomy:
         labels["figure"] = labels["figure"].str.replace(" ", "")
     at = {"longitude": "x:Q", "latitude": "y:Q"}
     text = alt.Chart(labels).encode(color=alt.Color("ink:N", scale=None, legend=None), **at)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ballotbook.book import edition, front, furniture, seats, show, theme, words
 from ballotbook.book.drawing import Drawing
+from ballotbook.book.race_charts import lead_axis
 from ballotbook.races.result import Forecast
 
 CYCLE = 2028
@@ -97,12 +98,11 @@ def vote_curves(bands: pd.DataFrame) -> Drawing:
         "House vote " + (0.5 + rows["lead"] / 200).map(words.margin) + "; Democrats win "
         + rows["office"].map(GOALS) + " in " + rows["chance"].map(words.in_100)
     )  # fmt: skip
-    label = "datum.value > 0 ? 'D+' + datum.value : datum.value < 0 ? 'R+' + -datum.value : 'Even'"
     names = alt.Scale(domain=[words.OFFICE_NAMES[office] for office in GOALS])
     base = alt.Chart(rows).encode(
-        alt.X("lead:Q", title="National vote for the House")
-        .scale(nice=False, padding=12)
-        .axis(labelExpr=label, grid=False),
+        alt.X("lead:Q", axis=lead_axis("National vote for the House")).scale(
+            nice=False, padding=12
+        ),
         alt.Y("wins:Q", title="Democratic wins in 100").axis(values=[0, 25, 50, 75, 100]),
         alt.Color("name:N", title=None, scale=names),
     )

@@ -1,15 +1,18 @@
 """Charts of a forecast against its results, for the book and for `ballotbook score`."""
 
+from functools import partial
+
 import altair as alt
 import pandas as pd
 
 from ballotbook.book import theme, words
 from ballotbook.book.seats import SEAT_NAMES
 
-PRIZES = SEAT_NAMES | {"president": "electors"}
+PRIZES = SEAT_NAMES
 OFFICES = words.OFFICE_NAMES | {"all": "All races"}
 ERROR = "Result less forecast, in points"
 IN_POINTS = "format(100 * datum.value, '~f')"
+size, signed = words.bare_points, partial(words.bare_points, signed=True)
 
 
 def seat_ranges(chambers: pd.DataFrame) -> alt.VConcatChart:
@@ -100,11 +103,3 @@ def gaps(against: pd.DataFrame) -> alt.LayerChart:
     names = {"peer": "label", "gap": "mean", "gap_lo80": "lo80", "gap_hi80": "hi80"}
     rows = rows.rename(columns=names).assign(heading=rows["office"].map(OFFICES))
     return ranges(rows, "Our Brier score less theirs", format="~f")
-
-
-def size(share: float) -> str:
-    return words.decimal(100 * share, 1)
-
-
-def signed(share: float) -> str:
-    return words.decimal(100 * share, 1, signed=True)

@@ -37,10 +37,10 @@ def marks(scores: pd.DataFrame, title: str, note: str) -> None:
 def seat_result(totals: pd.DataFrame, actual: int) -> Drawing:
     """`totals` are one office's rows of `seats.csv`, which count the simulations of each total."""
     draws, first = totals.loc[totals.index.repeat(totals["simulations"])], totals.iloc[0]
-    label = f"Democratic {seats.SEAT_NAMES[first['office']]}"
-    bars = seats.histogram(
-        draws["dem"], draws["rep"], first["dem_needs"], first["rep_needs"], label
-    )
+    held = pd.Series("Neither", draws.index)
+    held = held.mask(draws["rep"] >= first["rep_needs"], "Republicans")
+    held = held.mask(draws["dem"] >= first["dem_needs"], "Democrats")
+    bars = seats.histogram(draws["dem"], held, first["dem_needs"], first["office"])
     result = alt.Chart(pd.DataFrame({"left": [actual]})).encode(x="left:Q")
     line = result.mark_rule(color=theme.INK, strokeWidth=2, y=52, y2="height")
     text = result.mark_text(text=f"Result: {actual}", y=44, dx=-8, align="left", fontWeight="bold")

@@ -1,7 +1,6 @@
 """Charts of seat totals and of who controls each chamber."""
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from ballotbook.book import theme, words
@@ -18,10 +17,6 @@ SEAT_NAMES = {
 }
 
 
-def controller(dem: pd.Series, rep: pd.Series, dem_needs: int, rep_needs: int) -> np.ndarray:
-    return np.select([dem >= dem_needs, rep >= rep_needs], ["Democrats", "Republicans"], "Neither")
-
-
 def control(forecast: Forecast, office: str) -> pd.Series:
     """Who holds the majority in each draw."""
     held = majorities(forecast.seats, forecast.chamber_rules)[office]
@@ -30,18 +25,12 @@ def control(forecast: Forecast, office: str) -> pd.Series:
 
 def distribution(forecast: Forecast, office: str) -> Drawing:
     dem, needs = forecast.seats[office, "dem"], forecast.chamber_rules.at[office, "dem_needs"]
-    return _histogram(dem, control(forecast, office), needs, f"Democratic {SEAT_NAMES[office]}")
+    return histogram(dem, control(forecast, office), needs, office)
 
 
-def histogram(
-    dem_seats: pd.Series, rep_seats: pd.Series, dem_needs: int, rep_needs: int, label: str
-) -> Drawing:
-    dem, rep = pd.Series(np.asarray(dem_seats)), pd.Series(np.asarray(rep_seats))
-    return _histogram(dem, controller(dem, rep, dem_needs, rep_needs), dem_needs, label)
-
-
-def _histogram(dem: pd.Series, held: pd.Series | np.ndarray, dem_needs: int, label: str) -> Drawing:
+def histogram(dem: pd.Series, held: pd.Series, dem_needs: int, office: str) -> Drawing:
     """How often each Democratic total comes up, coloured by who then has the majority."""
+    label = f"Democratic {SEAT_NAMES[office]}"
     draws = pd.DataFrame({"seats": dem, "control": held})
     least, low, high, most = dem.quantile([0.002, 0.1, 0.9, 0.998], interpolation="nearest")
     least, most = min(least, dem_needs - 2), max(most, dem_needs + 1)

@@ -139,11 +139,11 @@ def _on_the_site(content: str) -> str:
 
 
 def diagnostics(fits: pd.DataFrame) -> None:
-    subject = "The fit has" if len(fits) == 1 else f"Over {len(fits)} fits there is"
     bulk, tail = (words.count(fits[name].min()) for name in ("ess_bulk", "ess_tail"))
     markdown(
-        f"{subject} a worst R-hat of {fits['rhat'].max():.3f}, a least effective sample size of "
-        f"{bulk} in the bulk and {tail} in the tails, and {fits['divergences'].sum()} divergences."
+        f"Over {len(fits)} fits there is a worst R-hat of {fits['rhat'].max():.3f}, a least "
+        f"effective sample size of {bulk} in the bulk and {tail} in the tails, and "
+        f"{fits['divergences'].sum()} divergences."
     )
 
 

@@ -42,9 +42,13 @@ def percent(share: float, digits: int = 0) -> str:
     return f"{decimal(100 * share, digits)}%"
 
 
+def bare_points(difference: float, digits: int = 1, signed: bool = False) -> str:
+    """A difference between two shares, in percentage points, without the unit."""
+    return decimal(100 * difference, digits, signed)
+
+
 def points(difference: float, digits: int = 1, signed: bool = False) -> str:
-    """A difference between two shares, in percentage points."""
-    number = decimal(100 * difference, digits, signed)
+    number = bare_points(difference, digits, signed)
     return f"{number} point" if number.lstrip("+−") == "1" else f"{number} points"
 
 
