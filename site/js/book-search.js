@@ -25,10 +25,12 @@ export function start(panel) {
     if (!q) return found.replaceChildren();
     const { sections, explorers, failed } = await (book ??= read());
     if (q !== query().get("q")?.trim()) return;
-    const groups = [
-      ...explorers.map((explorer) => [EXPLORERS[explorer.folder], entryHits(explorer, q)]),
-      ["In the book", sectionHits(sections, q)],
-    ].filter(([, hits]) => hits.length);
+    const listed = explorers.map((each) => [EXPLORERS[each.folder], entryHits(each, q)]);
+    const written = ["In the book", sectionHits(sections, q)];
+    // "R-hat" is a term before it is the start of a candidate's name.
+    const isHeading = sections.some(({ own }) => own === ` ${spaced(q)}`);
+    const groups = (isHeading ? [written, ...listed] : [...listed, written])
+      .filter(([, hits]) => hits.length);
     found.replaceChildren(
       ...groups.flatMap(([title, hits]) => [element("h2", {}, title), element("ul", {}, ...hits)]),
     );
@@ -62,14 +64,15 @@ async function sectionsOf(address) {
     ".masthead, .tool, .without-script, .replay, .dense, .sourceCode, summary, math, " +
     "nav, script, .header-section-number, .chapter-number";
   for (const node of main.querySelectorAll(unread)) node.remove();
-  const chapter = main.querySelector("h1").textContent.replace(/^Appendix \w+ — /, "").trim();
+  const chapter = titleOf(main.querySelector("h1"));
   const sections = [];
   for (const part of [main, ...main.querySelectorAll("section[id], dt")].reverse()) {
     const isTerm = part.matches("dt");
     const body = isTerm ? part.nextElementSibling : part;
     const heading = isTerm ? part : part.querySelector("h1, h2, h3, h4");
-    const title = heading?.textContent.trim() ?? chapter;
-    const id = part === main ? "" : part.id || part.querySelector("[id]").id;
+    const title = heading ? titleOf(heading) : chapter;
+    // Only the glossary's terms have addresses of their own.
+    const id = ((isTerm && part.querySelector("[id]")) || part.closest("section[id]"))?.id;
     heading?.remove();
     body.remove();
     const text = body.textContent.replace(/\s+/g, " ");
@@ -79,13 +82,15 @@ async function sectionsOf(address) {
   return sections;
 }
 
-const spaced = (text) => words(text).join(" ");
+const titleOf = (heading) => heading.textContent.trim().replace(/^Appendix\s\w+\s—\s/, "");
+const spaced = (text) => words(text.replace(/\brun-off/gi, "runoff")).join(" ");
 
 function sectionHits(sections, q) {
-  const wanted = words(q);
-  const times = (text, phrase) => text.split(` ${phrase}`).length - 1;
+  const wanted = spaced(q.replace(/^(what|who) (is|are) (an? |the )?/i, "")).match(/\S+/g) ?? [];
+  const phrase = wanted.join(" ");
+  const times = (text, start) => text.split(` ${start}`).length - 1;
   const score = ({ own, held }) =>
-    1000 * times(own, spaced(q)) + 20 * times(held, spaced(q)) + times(held, wanted[0]);
+    1000 * times(own, phrase) + 20 * times(held, phrase) + times(held, wanted[0]);
   return sections
     .filter(({ own, held }) =>
       wanted.length && wanted.every((word) => (own + held).includes(` ${word}`))

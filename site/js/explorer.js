@@ -73,6 +73,11 @@ export async function start(panel) {
     if (meant(found)) open(meant(found).id);
     else body.querySelector("a")?.focus();
   });
+  // The list that a reader goes back to is that of the entry's year.
+  article.addEventListener("click", ({ target }) => {
+    const isOther = form.year?.selectedIndex > 0;
+    if (target.matches(".back") && isOther) go({ year: form.year.value }, { replace: true });
+  });
   more.addEventListener("click", () => go({ rows: 6 * body.rows.length }, { replace: true }));
   body.addEventListener("click", (event) => {
     const link = event.target.closest("a");

@@ -24,8 +24,7 @@ async function inline(image) {
   svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && hide());
   svg.addEventListener("pointerup", choose);
   image.replaceWith(svg);
-  const isMap = svg.querySelector(".mark-shape") ||
-    svg.querySelectorAll("[data-tip*='|']").length > 200;
+  const isMap = svg.querySelector("[data-tip]") && !svg.querySelector(".role-axis");
   if (isMap) addZoom(svg);
 }
 

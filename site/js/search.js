@@ -1,15 +1,20 @@
 // Finding races and places as people name them.
 
 const MOST_WORDS = 20;
-const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
+const ORDINALS = ("first second third fourth fifth sixth seventh eighth ninth tenth eleventh " +
+  "twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth")
+  .split(" ");
 const SPELLINGS = new Map([
-  ...Object.entries({ saint: "st", sainte: "ste", ft: "fort", nyc: "new york city" }),
+  ...Object.entries({ saint: "st", sainte: "ste", ft: "fort", mount: "mt", fla: "florida" }),
+  ...Object.entries({ nyc: "new york city", philly: "philadelphia" }),
+  // The book's spelling is British, and most of its readers' is not.
+  ...Object.entries({ favorite: "favourite", labeled: "labelled", license: "licence" }),
   ...ORDINALS.map((word, place) => [word, `${place + 1}`]),
 ]);
 // An entry need not hold these, but one that does is preferred: "IN 1", "Baltimore County".
 const OPTIONAL = new Set(
   ("the of in for and us united states v vs versus race election seat cd county parish borough " +
-    "district").split(" "),
+    "district races state midterm who won winner result results").split(" "),
 );
 
 /** Lower-case words without accents or punctuation, so that "dona ana" finds Doña Ana. */

@@ -26,6 +26,9 @@ RACES = {
     "Talarico vs Paxton": "Texas Senate",
     "ossoff": "Georgia Senate",
     "ohio gov": "Ohio governor",
+    "twelfth district of North Carolina": "North Carolina 12",
+    "who won the Texas Senate race": "Texas Senate",
+    "Fla. governor results": "Florida governor",
 }
 COUNTIES = {
     "dona ana": "Doña Ana County, NM",
@@ -36,6 +39,8 @@ COUNTIES = {
     "Prince Georges County": "Prince George's County, MD",
     "Washington D.C.": "District of Columbia, DC",
     "New Orleans": "Orleans Parish, LA",
+    "Mt. Vernon NY": "Westchester County, NY",
+    "Helena MT": "Lewis and Clark County, MT",
     "04013": "Maricopa County, AZ",
 }
 
@@ -89,6 +94,28 @@ def test_the_whole_book_is_searched_from_any_page(page):
         expect(hits.filter(has_text=title)).to_have_count(1)
     hits.filter(has_text="Cook County").click()
     expect(opened(page)).to_have_text("Cook County, IL")
+
+
+def test_the_search_reads_every_chapter_and_puts_a_term_first(page):
+    box = tool(page, "glossary.html?q=half-life")
+    hits = page.locator(".found a")
+    expect(hits.first).to_contain_text("The race model", timeout=20_000)
+    expect(page.locator(".tool [role=status]")).to_be_empty()
+    for query, title in {
+        "same-party finals": "The House: One-party seats",
+        "R-hat": "R-hat",
+        "model-labeled": "Model-labelled",
+        "what is a toss-up": "Glossary and index: Toss-up",
+    }.items():
+        box.fill(query)
+        expect(hits.first, query).to_contain_text(title)
+
+
+def test_a_race_of_2028_leads_back_to_its_own_list(page):
+    tool(page, "races.html#2028-president-PA")
+    page.locator(".entry .back").click()
+    expect(opened(page)).to_have_count(0)
+    expect(page.locator("[name=year]")).to_have_value("2028")
 
 
 def test_back_forward_and_reload_agree_with_the_address(page):
@@ -188,6 +215,12 @@ def test_a_map_zooms_on_a_phone(page):
     page.get_by_role("button", name="Zoom in").first.click()
     assert county.bounding_box()["width"] > 2.5 * before
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_map_without_links_zooms_too_and_names_its_districts(page):
+    page.goto("chapters/rivals.html")
+    page.locator(".chart").first.scroll_into_view_if_needed()
+    expect(page.locator(".wide .zoom-frame [data-tip^='Texas 15;']")).to_have_count(1)
 
 
 def test_the_first_key_press_offers_to_skip_the_menus(page):

@@ -88,7 +88,8 @@ def summary(race: Any) -> str:
 def tip(race: Any) -> str:
     """Hover text. After "|" comes an address, which the site follows on a click."""
     if not hasattr(race, "dem_candidate"):
-        return f"{words.STATES[race.state]}; {summary(race)}"
+        district = getattr(race, "district", 0) or ""
+        return f"{words.STATES[race.state]} {district}".strip() + f"; {summary(race)}"
     lines = [words.race_name(race.race_id), nominees(race), summary(race)]
     return "; ".join(lines) + link(race.race_id)
 
