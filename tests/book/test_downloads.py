@@ -11,7 +11,8 @@ def test_every_shipped_input_is_credited():
     for folder in DATA.glob("[0-9][0-9][0-9][0-9]"):
         credited = {"credits.csv", *pd.read_csv(folder / "credits.csv")["file"]}
         assert {path.name for path in folder.glob("*.csv")} == credited
-    assert folder_credits().notna().all(axis=None)
+    # A table that the project works out for itself comes from no repository.
+    assert folder_credits().drop(columns="Repository").notna().all(axis=None)
 
 
 def test_a_data_set_is_listed_with_its_repository_and_licence():

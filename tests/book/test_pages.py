@@ -27,6 +27,7 @@ def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, 
     expect(page.locator(".masthead")).to_contain_text(VERSION)
     expect(page.get_by_label("Search the book")).to_be_visible()
     assert "?@" not in page.inner_text("main"), "a cross-reference is unresolved"
+    assert page.locator("td").get_by_text("nan", exact=True).count() == 0
     assert page.locator("main details > summary:only-child").count() == 0, "a fold holds nothing"
 
     found = Axe().run(page).response["violations"]
@@ -50,6 +51,13 @@ def test_equations_are_set_in_the_books_own_font(page):
         "[...document.fonts].filter(f => f.status == 'loaded').map(f => f.family)"
     )
     assert any("STIX Two Math" in family for family in loaded)
+
+
+def test_on_a_phone_the_sources_need_no_scrolling(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("chapters/data.html")
+    tables = page.locator(".table-scroll:has(a[href^=https])")
+    assert tables.evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)") == [0, 0]
 
 
 def test_the_front_page_is_light(page):

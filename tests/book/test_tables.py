@@ -19,3 +19,7 @@ def test_a_column_of_figures_is_set_to_the_right(cell):
 @pytest.mark.parametrize("cell", ["Ohio 9", "1 October", "Evenly", "D"])
 def test_one_cell_of_words_sets_a_column_to_the_left(cell):
     assert rule_under("48%", cell) == "| :-- |"
+
+
+def test_an_option_keeps_its_two_hyphens():
+    assert tables.escape("win-number --by") == r"win-number \--by"

@@ -83,5 +83,8 @@ def _sources(rows: pd.DataFrame) -> pd.DataFrame:
         "licence": "Licence",
     }
     table = rows[list(names)].drop_duplicates()
-    links = [tables.Markup(f"[{tables.escape(r)}](https://github.com/{r})") for r in table["repo"]]
+    links = table["repo"].map(
+        lambda repo: tables.Markup(f"[{tables.escape(repo)}](https://github.com/{repo})"),
+        na_action="ignore",
+    )
     return table.assign(repo=links).rename(columns=names)

@@ -27,7 +27,8 @@ def escape(text: object) -> str:
     if isinstance(text, Markup):
         return str(text)
     one_line = " ".join(str(text).split())
-    return re.sub(r"[\\`*_{}\[\]<>#|$@~^&!:]", r"\\\g<0>", one_line)
+    # Two hyphens, as in a command's option, would be set as a dash.
+    return re.sub(r"[\\`*_{}\[\]<>#|$@~^&!:]|-(?=-)", r"\\\g<0>", one_line)
 
 
 def markdown(frame: pd.DataFrame, formats: Formats | None = None) -> str:
