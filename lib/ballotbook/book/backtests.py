@@ -8,7 +8,7 @@ import pandas as pd
 
 from ballotbook.book import show, theme, words
 from ballotbook.book.drawing import Chart
-from ballotbook.book.tables import Formats
+from ballotbook.book.tables import Formats, Markup
 from ballotbook.election.backtest import backtest, chosen_on
 from ballotbook.paths import RELEASES
 from ballotbook.stats.scores import score_by
@@ -110,7 +110,7 @@ def pit_histogram(pit: pd.Series, panels: pd.Series, cases: str) -> Chart:
     rows = rows.assign(left=rows["tenth"] / 10 + 0.004, right=rows["tenth"] / 10 + 0.096, zero=0)
     bars = alt.Chart().mark_rect().encode(
         alt.X("left:Q", title="Rank of the result").axis(format="%", values=[0, 0.5, 1]),
-        alt.Y("share:Q", title=cases).axis(format="%"),
+        alt.Y("share:Q", title=cases).axis(format="%", tickCount=4),
         x2="right:Q",
         y2="zero:Q",
     )  # fmt: skip
@@ -122,7 +122,8 @@ def pit_histogram(pit: pd.Series, panels: pd.Series, cases: str) -> Chart:
 def seat_totals(seats: pd.DataFrame) -> Chart:
     rows = seats.assign(office=seats["office"].map(words.OFFICE_NAMES))
     base = alt.Chart().encode(alt.Y("cycle:O", title=None))
-    x = alt.X("seats_lo80:Q", title="Democratic seats").scale(zero=False).axis(tickCount=4)
+    x = alt.X("seats_lo80:Q", title="Democratic seats").scale(zero=False, padding=8)
+    x = x.axis(tickCount=4)
     return (
         alt.layer(
             base.mark_rule(strokeWidth=8, color=theme.TURNOUT, opacity=0.35).encode(
@@ -140,14 +141,15 @@ def seat_totals(seats: pd.DataFrame) -> Chart:
 def peer_table(comparisons: pd.DataFrame) -> pd.DataFrame:
     """Our score and theirs, wherever the peer published enough to be scored."""
 
-    def compared(row: pd.Series, score: str, write: Callable[..., str]) -> str | None:
+    def compared(row: pd.Series, score: str, write: Callable[..., str]) -> object:
         if pd.isna(row[score]):
             return None
         pair = f"{write(row[score])} v {write(row[f'{score}_peer'])}"
         if score == "coverage80":
             return pair
         low, high = (write(row[f"{score}_gap_{end}"], signed=True) for end in ("lo80", "hi80"))
-        return f"{pair} ({low} to {high})"
+        parts = pair, f"({low} to {high})"  # A narrow column breaks only between them.
+        return Markup(" ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts))
 
     writers = COMPARED | {"share_mae": partial(error, digits=2)}
     return pd.DataFrame(

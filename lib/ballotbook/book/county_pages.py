@@ -144,7 +144,7 @@ def _forecasts(said: list[Any], result: Any) -> Block:
         name = f"{result.year} result" + "\nprovisional" * result.provisional
         rows.insert(0, [name, words.percent(result.turnout), about(result.ballots)])
     columns, note = ["Source", "Turnout", "Ballots"], "Under each forecast is its 80% interval."
-    return explorer.table("What happened, and what we said", columns, rows, note)
+    return explorer.table(explorer.COMPARED, columns, rows, note)
 
 
 def _chart(live: list[Any], past: list[Any]) -> Block:

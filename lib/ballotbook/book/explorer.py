@@ -24,7 +24,8 @@ from ballotbook.calendar import DEFAULT_CYCLE, cycle_of, described_cycles
 from ballotbook.races.result import Forecast
 
 SITE_DATA = GENERATED / "site"
-BLIND, REPLAY = "Version 1\nbuilt blind", "Replay\nmade knowing the result"
+BLIND, REPLAY = "Version 1\nbuilt blind, after the vote", "Replay\nmade knowing the result"
+COMPARED = "The result, beside our forecasts"
 ONE_SEAT = {"AK", "DE", "ND", "SD", "VT", "WY"}
 OFFICE_WORDS = {
     "house": "house district congress congressional representative rep",

@@ -118,7 +118,7 @@ def _compared(race: Any, blind: Any, result: Any) -> Block:
         "The count gives no fair lead between these two sides." if result and result.unfit else ""
     )
     columns = ["Source", "Odds", "Lead", "80% interval"]
-    return explorer.table("What happened, and what we said", columns, rows, note)
+    return explorer.table(explorer.COMPARED, columns, rows, note)
 
 
 def steps_block(race: Any, steps: Sequence[Any]) -> Block:
@@ -253,9 +253,9 @@ def _path_blocks(race: Any, path: list[Block], polls: Sequence[Any]) -> list[Blo
         explorer.chart(
             "The expected lead, day by day",
             "lead",
-            f"The expected lead, which ends at {_margin(race, race.dem_share)}, among the polls.",
+            f"The expected lead, which ends at {_margin(race, race.dem_share)}.",
             {"path": path, "polls": dots},
-            "The band is the 80% interval, and dots are polls after adjustment.",
+            "The band is the 80% interval." + " Dots are polls, after adjustment." * bool(dots),
         ),
     ]
 

@@ -43,7 +43,9 @@ def seat_result(totals: pd.DataFrame, actual: int) -> Drawing:
     bars = seats.histogram(draws["dem"], held, first["dem_needs"], first["office"])
     result = alt.Chart(pd.DataFrame({"left": [actual]})).encode(x="left:Q")
     line = result.mark_rule(color=theme.INK, strokeWidth=2, y=52, y2="height")
-    text = result.mark_text(text=f"Result: {actual}", y=44, dx=-8, align="left", fontWeight="bold")
+    # The label keeps clear of the tall bars, or out in the tail, of the chart's edge.
+    dx = 0 if actual > draws["dem"].quantile(0.95) else 24
+    text = result.mark_text(text=f"Result: {actual}", y=44, dx=dx, fontWeight="bold")
     return lambda width: bars(width) + line + text
 
 
