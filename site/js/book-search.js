@@ -90,7 +90,8 @@ function sectionHits(sections, q) {
   const phrase = wanted.join(" ");
   const times = (text, start) => text.split(` ${start}`).length - 1;
   const score = ({ own, held }) =>
-    1000 * times(own, phrase) + 20 * times(held, phrase) + times(held, wanted[0]);
+    1000 * (times(own, phrase) + (own === ` ${phrase}`)) + 20 * times(held, phrase) +
+    times(held, wanted[0]);
   return sections
     .filter(({ own, held }) =>
       wanted.length && wanted.every((word) => (own + held).includes(` ${word}`))
@@ -103,7 +104,9 @@ function sectionHits(sections, q) {
         " ",
         Math.max((places.find((at) => at >= 0) ?? 0) - CONTEXT, 0),
       ) + 1;
-      const excerpt = `${from > 1 ? "…" : ""}${text.slice(from, from + 2.5 * CONTEXT).trim()}…`;
+      const to = text.trimEnd().indexOf(" ", from + 2.5 * CONTEXT);
+      const rest = to < 0 ? text.slice(from) : `${text.slice(from, to)}…`;
+      const excerpt = `${from > 1 ? "…" : ""}${rest}`;
       return hit(href, title === chapter ? title : `${chapter}: ${title}`, text.trim() && excerpt);
     });
 }

@@ -104,6 +104,7 @@ def test_the_search_reads_every_chapter_and_puts_a_term_first(page):
     for query, title in {
         "same-party finals": "The House: One-party seats",
         "R-hat": "R-hat",
+        "incumbency": "Glossary and index: Incumbency",
         "model-labeled": "Model-labelled",
         "what is a toss-up": "Glossary and index: Toss-up",
     }.items():
