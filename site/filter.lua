@@ -9,7 +9,7 @@ end
 
 local for_pdf = {
   Div = function(div)
-    for _, class in ipairs({ "data-table", "table-title", "note", "standfirst", "dense" }) do
+    for _, class in ipairs({ "data-table", "table-title", "note", "standfirst", "sources", "dense" }) do
       if div.classes:includes(class) then
         return wrapped(div, pandoc.RawBlock, "#" .. class)
       end

@@ -14,13 +14,21 @@
 #let edition = context query(<edition>).map(found => found.value).join()
 
 #let table-title(body) = block(sticky: true, below: 7pt, text(font: sans, weight: "bold", size: 10pt, body))
-#let note(body) = block(above: 6pt, text(font: sans, size: 7.5pt, fill: muted, body))
+#let note(body) = block(above: 8pt, text(font: sans, size: 7.5pt, fill: muted, body))
 #let standfirst(body) = text(size: 13pt, body)
 #let dense(body) = {
   show table: set text(size: 6.8pt)
   set table(inset: (x: 4pt, y: 3pt))
   body
 }
+// Left to itself, Typst gives each column of long text the same width.
+#let sources(body) = dense({
+  show table: it => if it.columns.first() != auto { it } else {
+    table(columns: (2fr, 3.6fr, 2.2fr, 2.8fr), align: left, ..it.children)
+  }
+  show "_": it => it + sym.zws
+  body
+})
 #let odds(band, body) = {
   let (fill, colour) = bands.at(band)
   box(fill: rgb(fill), inset: (x: 3pt), outset: (y: 2pt), radius: 1.5pt, text(fill: colour, body))
@@ -34,8 +42,23 @@
   if small-print != "" { note(small-print) }
 })
 
+// A long, narrow table is set as two halves, side by side.
+#let two-up(whole, room) = {
+  let (width, height) = measure(whole)
+  if height < 200pt or 2 * width + 14pt > room { return whole }
+  let is-cell(child) = child.func() == table.cell
+  let rows = whole.children.filter(is-cell).chunks(whole.columns.len())
+  let half(rows) = table(
+    columns: whole.columns, align: whole.align, column-gutter: 0pt,
+    ..whole.children.filter(child => not is-cell(child)), ..rows.flatten(),
+  )
+  grid(columns: 2, column-gutter: 14pt, ..rows.chunks(calc.ceil(rows.len() / 2)).map(half))
+}
+
 // A short table stays on one page.
 #let data-table(body) = block(inset: (y: 4pt), layout(room => {
+  // The gutter marks a half, which is not split again.
+  show table: it => if it.column-gutter == () { two-up(it, room.width) } else { it }
   block(breakable: measure(body, width: room.width).height > 200pt, body)
 }))
 
@@ -44,7 +67,7 @@
   { table-title(title); set text(size: 9.5pt); body },
 )
 
-// A part has no page of its own: it is named only in the contents.
+// A part has no page of its own: it is named in the contents, and above its chapters.
 #let part(title) = {
   pagebreak(weak: true)
   [#metadata(title) <part>]

@@ -1,7 +1,7 @@
 #set document(title: [$title$])
 #set text(font: ("Source Serif 4", "Libertinus Serif"), size: 10.5pt, fill: ink, lang: "en", region: "GB")
 #set par(leading: 0.68em, spacing: 1.1em)
-#set page(paper: "us-letter", margin: (x: 0.95in, top: 0.9in, bottom: 1in))
+#set page(paper: "us-letter", margin: (x: 0.95in, top: 0.8in, bottom: 0.9in))
 #show link: set text(fill: accent)
 #show ref: set text(fill: accent)
 
@@ -36,6 +36,7 @@
   if it.numbering != none {
     text(size: 9pt, fill: accent, tracking: 0.5pt, upper[
       #it.supplement #counter(heading).display(it.numbering)
+      #if it.supplement == [Chapter] [· #query(selector(<part>).before(here())).last().value]
     ])
   }
   block(above: 9pt, below: 18pt, text(size: 23pt, it.body))
