@@ -18,7 +18,7 @@
 #let standfirst(body) = text(size: 13pt, body)
 #let dense(body) = {
   show table: set text(size: 6.8pt)
-  set table(inset: (x: 4pt, y: 3pt))
+  set table(inset: (x: 3pt, y: 3pt))
   body
 }
 // Left to itself, Typst gives each column of long text the same width.
@@ -44,15 +44,15 @@
 
 // A long, narrow table is set as two halves, side by side.
 #let two-up(whole, room) = {
-  let (width, height) = measure(whole)
-  if height < 200pt or 2 * width + 14pt > room { return whole }
+  let (width, height) = measure(whole, width: room)
+  if height < 200pt or 2 * width + 12pt > room { return whole }
   let is-cell(child) = child.func() == table.cell
   let rows = whole.children.filter(is-cell).chunks(whole.columns.len())
   let half(rows) = table(
     columns: whole.columns, align: whole.align, column-gutter: 0pt,
     ..whole.children.filter(child => not is-cell(child)), ..rows.flatten(),
   )
-  grid(columns: 2, column-gutter: 14pt, ..rows.chunks(calc.ceil(rows.len() / 2)).map(half))
+  grid(columns: 2, column-gutter: 12pt, ..rows.chunks(calc.ceil(rows.len() / 2)).map(half))
 }
 
 // A short table stays on one page.

@@ -1,5 +1,5 @@
 #set document(title: [$title$])
-#set text(font: ("Source Serif 4", "Libertinus Serif"), size: 10.5pt, fill: ink, lang: "en", region: "GB")
+#set text(font: ("Source Serif 4", "Libertinus Serif"), size: 10pt, fill: ink, lang: "en", region: "GB")
 #set par(leading: 0.68em, spacing: 1.1em)
 #set page(paper: "us-letter", margin: (x: 0.95in, top: 0.8in, bottom: 0.9in))
 #show link: set text(fill: accent)
