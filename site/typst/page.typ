@@ -24,9 +24,12 @@
 // Left to itself, Typst gives each column of long text the same width.
 #let sources(body) = dense({
   show table: it => if it.columns.first() != auto { it } else {
-    table(columns: (2fr, 3.6fr, 2.2fr, 2.8fr), align: left, ..it.children)
+    table(columns: (2.2fr, 3.1fr, 2fr, 3.4fr), align: left, ..it.children)
   }
-  show "_": it => it + sym.zws
+  show link: it => {
+    show regex("_|[A-Z][a-z]+"): word => word + sym.zws
+    it
+  }
   body
 })
 #let odds(band, body) = {
@@ -52,7 +55,8 @@
     columns: whole.columns, align: whole.align, column-gutter: 0pt,
     ..whole.children.filter(child => not is-cell(child)), ..rows.flatten(),
   )
-  grid(columns: 2, column-gutter: 12pt, ..rows.chunks(calc.ceil(rows.len() / 2)).map(half))
+  let halves = rows.chunks(calc.ceil(rows.len() / 2)).map(half)
+  block(breakable: height > 800pt, grid(columns: 2, column-gutter: 12pt, ..halves))
 }
 
 // A short table stays on one page.
