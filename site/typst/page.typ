@@ -60,7 +60,7 @@
 }
 
 // A short table stays on one page.
-#let data-table(body) = block(inset: (y: 4pt), layout(room => {
+#let data-table(body) = block(width: 100%, inset: (y: 4pt), layout(room => {
   // The gutter marks a half, which is not split again.
   show table: it => if it.column-gutter == () { two-up(it, room.width) } else { it }
   block(breakable: measure(body, width: room.width).height > 200pt, body)
