@@ -29,6 +29,7 @@ def build(as_of: str = "") -> None:
     with ProcessPoolExecutor(WORKERS) as pool:
         texts = pool.map(partial(weave, parameters={"as_of": as_of}), chapters)
         woven = dict(zip(chapters, texts, strict=True))
+    print("Setting the site and the PDF", flush=True)
     with TemporaryDirectory() as stage, ThreadPoolExecutor() as threads:
         site, pdf = threads.map(partial(typeset, woven, Path(stage)), FORMATS)
         shutil.rmtree(BOOK, ignore_errors=True)
@@ -36,12 +37,11 @@ def build(as_of: str = "") -> None:
             shutil.copytree(project / BOOK, BOOK, dirs_exist_ok=True)
         # With these, Quarto can render one page again and still resolve its cross-references.
         shutil.copytree(site / ".quarto/xref", ".quarto/xref", dirs_exist_ok=True)
-    print(f"Wrote the site and the PDF to {BOOK}")
+    print(f"Wrote them to {BOOK}")
 
 
 def typeset(woven: dict[Path, dict[str, str]], stage: Path, to: str) -> Path:
     """In a copy of the project, since two Quartos cannot share one."""
-    print(f"Setting the book as {to}", flush=True)
     project = stage / to
     (project / "chapters").mkdir(parents=True)
     for chapter, texts in woven.items():

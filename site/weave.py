@@ -28,7 +28,7 @@ def with_includes(chapter: Path) -> str:
 
 def weave(chapter: Path, parameters: dict[str, str]) -> dict[str, str]:
     """By format. The chapter starts with no variables, but keeps what others have imported."""
-    print(f"Running {chapter}", flush=True)
+    print(f"Running {chapter}\n", end="", flush=True)  # in one piece, beside other processes
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.reset()
     text = with_includes(chapter)

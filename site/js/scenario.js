@@ -175,6 +175,8 @@ export function answer(model, query) {
 
   const calls = new Map(bounds.map(({ key, value }) => [key, value]));
   const isUsual = !bounds.length && !turnout;
+  const [only] = bounds.length === 1 && !turnout ? bounds : [];
+  const stated = model.races.find(({ id }) => id === only?.key)?.published.chances[only.value];
   function odds(race) {
     if (isUsual) return race.published;
     const logits = draw(race.id), chances = { D: 0, R: 0, I: 0 };
@@ -190,7 +192,8 @@ export function answer(model, query) {
   return {
     unknown,
     isUsual,
-    chance,
+    // One choice of a winner is as likely as the forecast says, unless it is too rare for that to tell.
+    chance: stated >= 0.005 ? stated : chance,
     odds,
     chambers: chambers(model, countSeats(model, draw, trials, calls), isUsual),
     votes: Object.fromEntries(Object.keys(model.votes).map((name) => [name, vote(name)])),

@@ -44,3 +44,10 @@ def test_a_race_is_worded_whether_or_not_it_has_nominees(facts, heading, text):
 
 def test_only_a_race_with_a_page_is_linked():
     assert odds.link("2028-president-PA") and not odds.link("2020-president-PA")
+
+
+def test_a_race_is_coloured_by_the_odds_that_are_printed():
+    races = odds.with_favourite(pd.DataFrame({"dem_win_prob": [0.9449, 0.9451, 0.0549, 0.5951]}))
+    assert list(map(words.out_of_100, races["chance"])) == ["94", "95", "95", "60"]
+    assert races["band"].tolist() == ["likely-d", "safe-d", "safe-r", "lean-d"]
+    assert races["in_play"].tolist() == [True, False, False, True]

@@ -31,6 +31,15 @@ def write(forecast: Forecast) -> pd.DataFrame:
     return pd.DataFrame(map(_listing, sorted(FOLDER.iterdir())))
 
 
+def released(version: str, day: str) -> tables.Markup:
+    """Copies a release's main tables for one day to the site, and links to them."""
+    folder = GENERATED / "releases" / version / day
+    folder.mkdir(parents=True, exist_ok=True)
+    names = ("races.csv", "chambers.csv", "states.csv", "counties.csv")
+    copies = (Path(shutil.copy(RELEASES / version / day / name, folder)) for name in names)
+    return tables.Markup(", ".join(str(_link(copy)) for copy in copies))
+
+
 def peer_scores() -> pd.DataFrame:
     """Means over many races, from which no peer's forecast can be read."""
     tables = peer_comparisons()["each"], PRESIDENCY.load()["peers"]

@@ -30,12 +30,15 @@ BAND_NOTE = (
 
 
 def with_favourite(races: pd.DataFrame) -> pd.DataFrame:
-    """Adds the `favourite` party's letter, its `chance`, and the `band`."""
+    """Adds the `favourite` party's letter, its `chance`, the `band`, and whether it is `in_play`."""
     dem = races["dem_win_prob"]
     rep = races.get("rep_win_prob", 1 - dem)
     sides = races.get("dem_side", "D"), races.get("rep_side", "R")
     table = races.assign(favourite=np.where(dem > rep, *sides), chance=np.maximum(dem, rep))
-    return table.assign(band=list(map(band, table["favourite"], table["chance"])))
+    # A race whose odds are printed as 95 in 100 is coloured as one.
+    printed = np.floor(100 * table["chance"] + 0.5) / 100
+    bands = list(map(band, table["favourite"], printed))
+    return table.assign(band=bands, in_play=printed < STRENGTHS["safe"])
 
 
 def band(party: str, chance: float) -> str:

@@ -8,7 +8,6 @@ import pandas as pd
 from ballotbook.book import theme, words
 from ballotbook.book.seats import SEAT_NAMES
 
-PRIZES = SEAT_NAMES
 OFFICES = words.OFFICE_NAMES | {"all": "All races"}
 ERROR = "Result less forecast, in points"
 IN_POINTS = "format(100 * datum.value, '~f')"
@@ -22,7 +21,7 @@ def seat_ranges(chambers: pd.DataFrame) -> alt.VConcatChart:
         low, high = min(row.seats_lo80, row.actual_seats), max(row.seats_hi80, row.actual_seats)
         room = max((high - low) / 4, 2)
         x = (
-            alt.X("x:Q", title=f"Democratic {PRIZES[row.office]}")
+            alt.X("x:Q", title=f"Democratic {SEAT_NAMES[row.office]}")
             .scale(domain=[low - room, high + room], nice=False)
             .axis(format="d", tickMinStep=1, grid=False, titlePadding=4)
         )
