@@ -95,17 +95,17 @@ function propose(model, means, bounds) {
     const rest = Float32Array.from(column.errors).map((error, row) =>
       axes.reduce((left, axis, j) => left - slopes[j] * axis[row], column.step * error)
     );
-    const sd = Math.hypot(...rest) / Math.sqrt(rest.length), drawn = new Float32Array(TRIALS);
+    const spread = Math.hypot(...rest) / Math.sqrt(rest.length), drawn = new Float32Array(TRIALS);
     for (let trial = 0; trial < TRIALS; trial++) {
       const scale = model.scales[trial];
       let centre = means[column.place];
       for (let j = 0; j < slopes.length; j++) centre += scale * slopes[j] * values[j][trial];
-      const from = below((low(trial) - centre) / (scale * sd));
-      const chance = below((high(trial) - centre) / (scale * sd)) - from;
+      const from = below((low(trial) - centre) / (scale * spread));
+      const chance = below((high(trial) - centre) / (scale * spread)) - from;
       weights[trial] *= chance;
       drawn[trial] = quantile(from + chance * random());
     }
-    axes.push(rest.map((error) => error / sd));
+    axes.push(rest.map((error) => error / spread));
     values.push(drawn);
   }
   return { weights, axes, values };
@@ -124,40 +124,24 @@ function resample(weights, total) {
 
 /** A function that draws any column's logit shares. Each held error serves with both signs. */
 function sampler({ size, scales, columns }, means, { axes, values }, trials) {
-  const signed = new Float64Array(DRAWS).map((_, n) =>
+  const signed = new Float32Array(DRAWS).map((_, n) =>
     scales[trials[n]] * (-1) ** Math.floor(n / size)
   );
   const moves = axes.map((axis, j) =>
     signed.map((scale, n) => Math.abs(scale) * values[j][trials[n]] - scale * axis[n % size])
   );
-  const logits = new Float64Array(DRAWS), still = new Float64Array(DRAWS);
+  const logits = new Float32Array(DRAWS);
   return (key) => {
-    const column = columns.get(key), slopes = loadings(column, axes);
-    spread(logits, means[column.place], column.step, column.errors, signed);
-    for (let j = 0; j < slopes.length; j += 2) {
-      shift(logits, slopes[j], moves[j], slopes[j + 1] ?? 0, moves[j + 1] ?? still);
+    const column = columns.get(key), { errors, step } = column, mean = means[column.place];
+    for (let n = 0, row = 0; n < DRAWS; n++, row = row + 1 < size ? row + 1 : 0) {
+      logits[n] = mean + step * signed[n] * errors[row];
     }
+    loadings(column, axes).forEach((slope, j) => {
+      const move = moves[j];
+      for (let n = 0; n < DRAWS; n++) logits[n] += slope * move[n];
+    });
     return logits;
   };
-}
-
-// The hot loops stand on their own and have no branch, so that the browser compiles them well.
-
-function spread(logits, mean, step, errors, scales) {
-  const size = errors.length;
-  for (let row = 0; row < size; row++) {
-    const error = step * errors[row];
-    for (let n = row; n < DRAWS; n += size) logits[n] = mean + error * scales[n];
-  }
-}
-
-/** Two moves at a time, since a pass over the draws costs more than its arithmetic. */
-function shift(logits, slope, move, otherSlope, otherMove) {
-  for (let n = 0; n < DRAWS; n++) logits[n] += slope * move[n] + otherSlope * otherMove[n];
-}
-
-function award(logits, bars, worth, won) {
-  for (let n = 0; n < DRAWS; n++) won[n] += worth * ((logits[n] > bars[n]) | 0);
 }
 
 /**
@@ -202,36 +186,34 @@ export function answer(model, query) {
 }
 
 function countSeats(model, draw, trials, calls) {
-  const fixed = (count) => new Int32Array(DRAWS).fill(count);
-  const seats = {}, contests = {}, even = new Float64Array(DRAWS), its = new Float64Array(DRAWS);
+  const fixed = (count) => new Uint16Array(DRAWS).fill(count);
+  const seats = {}, even = new Float32Array(DRAWS);
   for (const [office, { rules }] of Object.entries(model.offices)) {
     seats[office] = { D: fixed(rules.dem), R: fixed(rules.rep), O: fixed(0) };
   }
   for (const race of model.races) {
-    const caucus = (party) => party === "I" ? race.caucus : party;
-    const sides = race.sides.map((side) => caucus(calls.get(race.id) ?? side));
-    const logits = draw(race.id), { office, worth, parts, bars } = race;
+    const bench = (party) => seats[race.office][party === "I" ? race.caucus : party];
+    const [first, second] = race.sides.map((side) => bench(calls.get(race.id) ?? side));
+    const logits = draw(race.id), { worth, parts, bars } = race;
     if (parts && !calls.has(race.id)) {
       trials.forEach((trial, n) => {
-        const winner = logits[n] > bars[trial] ? caucus(challenger(race, trial)) : sides[1];
-        seats[office][winner][n] += worth;
+        (logits[n] > bars[trial] ? bench(challenger(race, trial)) : second)[n] += worth;
       });
       continue;
     }
-    if ("swing" in race) for (let n = 0; n < DRAWS; n++) its[n] = bars[trials[n]];
-    // Races between the same two sides share one tally: what the first does not win, the second does.
-    const contest = contests[office + sides] ??= { office, sides, all: 0, won: fixed(0) };
-    contest.all += worth;
-    award(logits, "swing" in race ? its : even, worth, contest.won);
-  }
-  for (const { office, sides, all, won } of Object.values(contests)) {
-    const [first, second] = sides.map((side) => seats[office][side]);
-    for (let n = 0; n < DRAWS; n++) {
-      first[n] += won[n];
-      second[n] += all - won[n];
-    }
+    const its = "swing" in race ? even.map((_, n) => bars[trials[n]]) : even;
+    award(logits, its, worth, first, second);
   }
   return seats;
+}
+
+/** The hot loop, on its own and without a branch, so that the browser compiles it well. */
+function award(logits, bars, worth, first, second) {
+  for (let n = 0; n < DRAWS; n++) {
+    const won = worth * ((logits[n] > bars[n]) | 0);
+    first[n] += won;
+    second[n] += worth - won;
+  }
 }
 
 function chambers(model, seats, isUsual) {
