@@ -8,10 +8,15 @@ READY := .venv/ready
 PORT := 8000
 PYTEST = $(RUN) pytest -n 2 --dist loadfile -v
 
-.PHONY: book test test-package lint reproduce preview notebook headlines setup
+.PHONY: book page test test-package lint reproduce preview notebook headlines setup
 
 book: $(READY)
-	$(RUN) python site/build.py $(AS_OF)
+	$(RUN) python site/build.py --as-of "$(AS_OF)"
+
+# One page of the site again, as in `make page PAGE=chapters/house.qmd`.
+page: $(READY)
+	@test -d .quarto/xref || $(MAKE) book
+	$(RUN) python site/build.py --as-of "$(AS_OF)" "$(PAGE)"
 
 # The package is tested while the book renders, since the browser tests and nbval must wait for it.
 test: lint

@@ -1,4 +1,4 @@
-"""Render the book into _book/: `python site/build.py [AS_OF]`.
+"""Render the book into _book/.
 
 `quarto render` makes the same book, but runs the chapters in turn, each in a new kernel and once
 for each format. Here they run once, side by side, and Quarto then sets both formats at once.
@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -16,42 +17,54 @@ from tempfile import TemporaryDirectory
 from weave import FORMATS, weave
 
 BOOK = Path("_book")
-# All that Quarto reads or publishes, but for the chapters.
-RESOURCES = ("_quarto.yml", "references.bib", "site", "lib", "data/corrections", "generated")
+# All that Quarto reads or publishes.
+SOURCES = (
+    "_quarto.yml", "index.qmd", "chapters", "references.bib", "site", "lib", "data/corrections",
+    "generated",
+)  # fmt: skip
+# With this, one page can be rendered again and still resolve its cross-references.
+NUMBERING = Path(".quarto/xref")
 # Each repeats the imports, and holds over a gigabyte.
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
-def build(as_of: str = "") -> None:
+def build(as_of: str, page: Path | None) -> None:
+    """The whole book, or only one `page` of the site."""
     chapters = [Path("index.qmd"), *Path("chapters").glob("[!_]*.qmd")]
+    if page and page not in chapters:
+        sys.exit(f"{page} is not a chapter.")
     # The longest first, so that no core waits long at the end.
-    chapters.sort(key=lambda chapter: -chapter.stat().st_size)
+    chosen = [page] if page else sorted(chapters, key=lambda chapter: -chapter.stat().st_size)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ProcessPoolExecutor(WORKERS) as pool:
-        texts = pool.map(partial(weave, parameters={"as_of": as_of}), chapters)
-        woven = dict(zip(chapters, texts, strict=True))
-    print("Setting the site and the PDF", flush=True)
+        texts = pool.map(partial(weave, parameters={"as_of": as_of}), chosen)
+        woven = dict(zip(chosen, texts, strict=True))
+    print("Setting the type", flush=True)
     with TemporaryDirectory() as stage, ThreadPoolExecutor() as threads:
-        site, pdf = threads.map(partial(typeset, woven, Path(stage)), FORMATS)
+        formats = FORMATS[:1] if page else FORMATS
+        projects = list(threads.map(partial(typeset, woven, Path(stage), page), formats))
         shutil.rmtree(BOOK, ignore_errors=True)
-        for project in (site, pdf):
+        for project in projects:
             shutil.copytree(project / BOOK, BOOK, dirs_exist_ok=True)
-        # With these, Quarto can render one page again and still resolve its cross-references.
-        shutil.copytree(site / ".quarto/xref", ".quarto/xref", dirs_exist_ok=True)
-    print(f"Wrote them to {BOOK}")
+        shutil.copytree(projects[0] / NUMBERING, NUMBERING, dirs_exist_ok=True)
+    print(f"Wrote {BOOK}")
 
 
-def typeset(woven: dict[Path, dict[str, str]], stage: Path, to: str) -> Path:
+def typeset(woven: dict[Path, dict[str, str]], stage: Path, page: Path | None, to: str) -> Path:
     """In a copy of the project, since two Quartos cannot share one."""
     project = stage / to
-    (project / "chapters").mkdir(parents=True)
+    project.mkdir()
+    for path in [*map(Path, SOURCES), *([NUMBERING, BOOK] if page else [])]:
+        (shutil.copytree if path.is_dir() else shutil.copy)(path, project / path)
     for chapter, texts in woven.items():
         (project / chapter).write_text(texts[to], encoding="utf-8")
-    for name in RESOURCES:
-        (shutil.copytree if Path(name).is_dir() else shutil.copy)(name, project / name)
-    command = ["quarto", "render", "--to", to, "--log-level", "warning"]
+    command = ["quarto", "render", str(page or "."), "--to", to, "--log-level", "warning"]
     subprocess.run(command, cwd=project, check=True)
     return project
 
 
 if __name__ == "__main__":
-    build(*sys.argv[1:])
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--as-of", default="")
+    parser.add_argument("page", nargs="?", type=Path)
+    build(**vars(parser.parse_args()))

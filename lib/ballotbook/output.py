@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -132,12 +133,16 @@ def _move_in(folder: Path, out: Path, outdated: Iterable[str]) -> None:
 def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
     """Draws as Parquet, and the rest as CSV."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        if name in ("draws", "winners"):
-            table.to_parquet(folder / f"{name}.parquet", index=False, **_packing(table))
-        else:
-            rounded = table.round(dict.fromkeys(table.select_dtypes("float"), 6))
-            rounded.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(_write_table, (folder / name for name in tables), tables.values()))
+
+
+def _write_table(stem: Path, table: pd.DataFrame) -> None:
+    if stem.name in ("draws", "winners"):
+        table.to_parquet(f"{stem}.parquet", index=False, **_packing(table))
+    else:
+        rounded = table.round(dict.fromkeys(table.select_dtypes("float"), 6))
+        rounded.to_csv(f"{stem}.csv", index=False, lineterminator="\n")
 
 
 def _packing(table: pd.DataFrame) -> dict[str, object]:

@@ -30,7 +30,7 @@ BAND_NOTE = (
 
 
 def with_favourite(races: pd.DataFrame) -> pd.DataFrame:
-    """Adds the `favourite` party's letter, its `chance`, the `band`, and whether it is `in_play`."""
+    """Adds the `favourite` party's letter, its `chance`, its `band`, and if it is `in_play`."""
     dem = races["dem_win_prob"]
     rep = races.get("rep_win_prob", 1 - dem)
     sides = races.get("dem_side", "D"), races.get("rep_side", "R")

@@ -3,8 +3,10 @@
 Example: `ballotbook forecast --out forecast`. Each command's `--help` has more.
 """
 
+import atexit
 import gc
 import logging
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -40,8 +42,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ballotbook").setLevel(logging.INFO)
+    # The matrices are small, and the commands have better uses for the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make a great many objects and no garbage, so collecting it only costs time.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Left to itself, Python would die at once, and leave its temporary files behind.
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # nohup still holds

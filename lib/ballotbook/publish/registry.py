@@ -46,8 +46,6 @@ def refresh_all(artifacts: Iterable[Artifact], workers: int | None = None) -> No
     wanted = {name: artifact for lineage in lineages for name, artifact in lineage.items()}
     waiting = [artifact for artifact in wanted.values() if not artifact.is_current()]
     total, workers = len(waiting), workers or os.cpu_count() or 1
-    # A worker has one core, so its linear algebra should not start threads of its own.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         running: dict[Future[float], Artifact] = {}
         for number in range(1, total + 1):

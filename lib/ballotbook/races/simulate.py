@@ -1,6 +1,7 @@
 """One table of joint draws: turnout first, then every race in every office."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Protocol
 
@@ -36,8 +37,10 @@ def simulate(cycle: Cycle, draw_turnout: DrawTurnout | None, sims: int, seed: in
     """Elections before 2010 have no county forecast, so they pass no `draw_turnout`."""
     turnout_rng, race_rng, rule_rng = np.random.default_rng(seed).spawn(3)
     races, belief = cycle.contested, cycle.belief
-    turnout = draw_turnout(first_pass(cycle), sims, turnout_rng) if draw_turnout else None
-    logits = belief.draw(sims, race_rng)
+    with ThreadPoolExecutor() as other_core:
+        drawn = other_core.map(belief.draw, [sims], [race_rng])
+        turnout = draw_turnout(first_pass(cycle), sims, turnout_rng) if draw_turnout else None
+    (logits,) = drawn
 
     shift = pd.Series(0.0, index=races.index)
     if turnout and cycle.design.uses("turnout"):
