@@ -46,11 +46,11 @@ def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, 
 
 def test_equations_are_set_in_the_books_own_font(page):
     """Few machines have a font for mathematics, and without one its bars and brackets go astray."""
-    page.goto("chapters/turnout.html", wait_until="networkidle")
-    loaded = page.evaluate(
-        "[...document.fonts].filter(f => f.status == 'loaded').map(f => f.family)"
-    )
-    assert any("STIX Two Math" in family for family in loaded)
+    page.goto("chapters/turnout.html")
+    # A font is fetched only once its text is laid out, which on a busy machine can be late.
+    expect(page.locator("math").first).to_be_visible()
+    fonts = "document.fonts.ready.then(all => [...all].map(font => [font.family, font.status]))"
+    assert ["STIX Two Math", "loaded"] in page.evaluate(fonts)
 
 
 def test_on_a_phone_the_sources_need_no_scrolling(page):
