@@ -59,7 +59,7 @@ def _run(shell: InteractiveShell, cell: str) -> list[str]:
     with warnings.catch_warnings(action="ignore"), capture_output() as shown:
         result = shell.run_cell(cell)
     if error := result.error_before_exec or result.error_in_exec:
-        raise RuntimeError(f"This cell failed:\n{cell}") from error
+        raise RuntimeError(f"This cell failed:\n{cell}\n{error!r}") from error
     if shown.stdout or any("text/markdown" not in output.data for output in shown.outputs):
         raise ValueError(f"Show things with ballotbook.book.show, which this does not:\n{cell}")
     return [output.data["text/markdown"] for output in shown.outputs]

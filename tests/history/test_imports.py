@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-SLOW = {"geopandas", "hypothesis", "openpyxl", "pandera", "PIL", "rdata", "requests", "xarray"}
+SLOW = {"geopandas", "hypothesis", "openpyxl", "PIL", "rdata", "requests", "xarray"}
 FORECAST = """
 import sys
 from ballotbook.cli import main
