@@ -7,6 +7,7 @@ STREAM = $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output)
 READY := .venv/ready
 PORT := 8000
 PYTEST = $(RUN) pytest -n 2 --dist loadfile -v
+NOTEBOOKS = $(RUN) env PYTHONPATH=site python tests/book/notebooks.py
 
 .PHONY: book page test test-package lint reproduce preview notebook headlines setup
 
@@ -23,7 +24,7 @@ test: lint
 	$(RUN) ballotbook fit --check
 	$(MAKE) -j 2 book test-package
 	$(PYTEST) tests/book
-	$(RUN) python tests/book/notebooks.py check
+	$(NOTEBOOKS) check
 
 test-package: $(READY)
 	$(PYTEST) --ignore tests/book
@@ -49,7 +50,7 @@ notebook: $(READY)
 
 # After a change that is meant to move the book's numbers.
 headlines: book
-	$(RUN) python tests/book/notebooks.py record
+	$(NOTEBOOKS) record
 
 setup: $(READY)
 

@@ -1,6 +1,6 @@
 """Run each chapter as a notebook, and compare its headlines and main tables with those committed.
 
-`python tests/book/notebooks.py check` compares, through nbval, and `record` rewrites them.
+`make test` compares them, through nbval, and `make headlines` rewrites them.
 """
 
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import nbclient
 import nbformat.v4 as notebooks
+from weave import CODE, with_includes
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADLINES = Path(__file__).parent / "headlines"
@@ -24,12 +25,8 @@ def chapters():
 
 
 def cells(chapter):
-    text = re.sub(
-        r"\{\{< include (\S+) >\}\}",
-        lambda include: (chapter.parent / include[1]).read_text(encoding="utf-8"),
-        chapter.read_text(encoding="utf-8"),
-    )
-    return re.findall(r"^```\{python\}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+    found = CODE.finditer(with_includes(chapter))
+    return [code["options"] + code["cell"] for code in found if not code["inline"]]
 
 
 def notebook(chapter, recorded=""):
