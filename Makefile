@@ -16,7 +16,7 @@ book: $(READY)
 
 # One page of the site again, as in `make page PAGE=chapters/house.qmd`.
 page: $(READY)
-	@test -d .quarto/xref || $(MAKE) book
+	@test -d _book && test -d generated && test -d .quarto/xref || $(MAKE) book
 	$(RUN) python site/build.py --as-of "$(AS_OF)" "$(PAGE)"
 
 # The package is tested while the book renders, since the browser tests and nbval must wait for it.

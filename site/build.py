@@ -24,7 +24,7 @@ SOURCES = (
 )  # fmt: skip
 # With this, one page can be rendered again and still resolve its cross-references.
 NUMBERING = Path(".quarto/xref")
-# Each repeats the imports, and holds over a gigabyte.
+# Each repeats the imports, so more would gain little.
 WORKERS = min(os.cpu_count() or 1, 4)
 
 

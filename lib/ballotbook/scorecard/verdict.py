@@ -1,6 +1,7 @@
 """The blind forecast of 2026 against its results, and the sums that say why it missed."""
 
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ FIRST_REPLAY = RELEASES / "first-replay.csv"
 MARKS = ["brier", "log_loss", "share_mae", "coverage80"]
 
 
+@cache  # Many chapters ask for it in one process, and none changes it.
 def blind(day: date | None = None, rivals: bool = False) -> Scored:
     """Version 1, on the eve unless a day is given, against the results that the project holds."""
     against = data_file(f"{BLIND_YEAR}/peer_forecasts.csv") if rivals else None
