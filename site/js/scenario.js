@@ -12,7 +12,7 @@ const TRIALS = 40_000, DRAWS = 10_000;
 const FEWEST = 1500;
 const RAREST = 1e-6, MOST_CHOICES = 40;
 
-/** From the two files that book/what_if.py writes. */
+/** From the two files that explorers/what_if.py writes. */
 export function prepare(index, buffer) {
   const random = seeded(2026);
   const normal = () => quantile(random());

@@ -1,4 +1,4 @@
-// The wording of book/words.py, for figures that are worked out in the browser.
+// The wording of display/words.py, for figures that are worked out in the browser.
 
 export function outOf100(chance) {
   const whole = Math.floor(100 * chance + 0.5);

@@ -1,4 +1,4 @@
-// The parts of a page that chapters call for. Colours follow lib/ballotbook/book/.
+// The parts of a page that chapters call for. Colours follow lib/ballotbook/display/.
 #let ink = rgb("#1d2228")
 #let muted = rgb("#59626d")
 #let faint = rgb("#dfe2e6")

@@ -5,9 +5,11 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import edition, odds, what_if
+from ballotbook.display import odds
 from ballotbook.election.run import load_cycle, run_cycle, shared_turnout
+from ballotbook.explorers import what_if
 from ballotbook.history.view import View
+from ballotbook.publish import edition
 from ballotbook.races.seats import control
 from ballotbook.races.simulate import simulate
 from ballotbook.races.winners import CODES

@@ -5,7 +5,8 @@ import html
 import pandas as pd
 import pytest
 
-from ballotbook.book import audit, show, tables
+from ballotbook.book import audit, show
+from ballotbook.display import tables
 from ballotbook.polls.design import NOISE, POLL_ERRORS, SHIFTS
 from ballotbook.races import design
 from ballotbook.stats.design import Prior, size

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from book.notebooks import ROOT
 from playwright.sync_api import expect
 
-from ballotbook.book.edition import VERSION
+from ballotbook.publish.edition import VERSION
 
 pytestmark = pytest.mark.book
 PAGES = [

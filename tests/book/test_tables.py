@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from ballotbook.book import tables
+from ballotbook.display import tables
 
 
 def rule_under(*cells):

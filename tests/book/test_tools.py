@@ -6,8 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from ballotbook.book import edition, odds, words
+from ballotbook.display import odds, words
 from ballotbook.history.folder_results import folder_results
+from ballotbook.publish import edition
 from ballotbook.scorecard import verdict
 from ballotbook.turnout.fits import past_turnout
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from book.scenarios import compared
 
-from ballotbook.book import edition, what_if
 from ballotbook.calendar import DEFAULT_CYCLE, described_cycles
+from ballotbook.explorers import what_if
+from ballotbook.publish import edition
 
 SIMS = 200_000
 

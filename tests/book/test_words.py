@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from ballotbook.book import odds, tables, words
+from ballotbook.display import odds, tables, words
 
 
 @pytest.mark.parametrize(

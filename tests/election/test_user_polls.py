@@ -7,10 +7,10 @@ import pytest
 
 from ballotbook.election.user_polls import read_user_polls
 from ballotbook.errors import BallotBookError
-from ballotbook.history.folder_campaign import folder_polls
 from ballotbook.history.folder_races import folder_races
-from ballotbook.history.polls import past_polls
 from ballotbook.history.races import races as all_races
+from ballotbook.intake.folder import folder_polls
+from ballotbook.intake.pinned import past_polls
 from ballotbook.paths import DATA, RELEASES
 from ballotbook.sources.download import fetch
 

@@ -15,11 +15,11 @@ from ballotbook.history.cycle_folder import (
     folder_seats_not_up,
     folder_special_elections,
 )
-from ballotbook.history.folder_campaign import folder_polls, folder_ratings
 from ballotbook.history.folder_races import folder_races
 from ballotbook.history.folder_results import folder_results
 from ballotbook.history.races import races, results
 from ballotbook.history.view import View
+from ballotbook.intake.folder import folder_polls, folder_ratings
 from ballotbook.paths import DATA
 
 RESULTS = """\

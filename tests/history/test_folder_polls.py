@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from ballotbook.history.folder_campaign import folder_polls
+from ballotbook.intake.folder import folder_polls
 from ballotbook.paths import DATA
 
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from ballotbook.history.poll_nominees import side_shares
+from ballotbook.intake.nominees import side_shares
 
 PLACE = {"cycle": 2030, "office": "senate", "state": "OH", "district": 0}
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from ballotbook.history.pollsters import reconcile
+from ballotbook.intake.pollsters import reconcile
 from ballotbook.paths import DATA
 
 

@@ -6,11 +6,11 @@ import pytest
 from ballotbook.calendar import backtest_dates
 from ballotbook.history.days import election_dates
 from ballotbook.history.president_context import approval, censuses, electorates
-from ballotbook.history.president_polls import one_question_each, presidential_polls, single_polls
 from ballotbook.history.president_results import contests, nominees, results
 from ballotbook.history.view import View
+from ballotbook.intake.president import one_question_each, presidential_polls, single_polls
+from ballotbook.intake.president_files import nominee_questions
 from ballotbook.sources.president_context import read_census_lines
-from ballotbook.sources.president_polls import nominee_questions
 from ballotbook.sources.president_returns import place_codes
 
 # Electors by the states' votes, before any faithless elector.

@@ -6,9 +6,9 @@ import pytest
 from ballotbook.history.leans import leans
 from ballotbook.history.money import money
 from ballotbook.history.national import national_vote
-from ballotbook.history.polls import past_polls
 from ballotbook.history.races import races, results, seats_not_up
 from ballotbook.history.ratings import ratings
+from ballotbook.intake.pinned import past_polls
 from ballotbook.rivals.peers import peer_races
 
 pytestmark = pytest.mark.sources

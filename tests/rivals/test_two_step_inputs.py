@@ -3,9 +3,9 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from ballotbook.history.polls import past_polls
 from ballotbook.history.races import races
 from ballotbook.history.view import View
+from ballotbook.intake.pinned import past_polls
 from ballotbook.rivals.two_step.inputs import (
     generic_polls,
     house_ratings,

@@ -5,11 +5,11 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from ballotbook.book import score_report
 from ballotbook.election.backtest import backtest
 from ballotbook.election.run import run
 from ballotbook.election.tables import write_forecast
 from ballotbook.errors import BallotBookError
+from ballotbook.reports import score_report
 from ballotbook.scorecard.files import score_files
 
 

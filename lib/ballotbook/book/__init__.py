@@ -1,1 +1,1 @@
-"""Figures, tables and the wording of numbers, in one theme."""
+"""The figures and tables that belong to one chapter, and the calls that display them."""

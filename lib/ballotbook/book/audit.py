@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ballotbook.book import words
-from ballotbook.book.tables import Markup
+from ballotbook.display import words
+from ballotbook.display.tables import Markup
 from ballotbook.stats.design import Prior
 from ballotbook.stats.posterior import Posterior
 

@@ -17,7 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from scipy.special import ndtri
 
-from ballotbook.book import audit, drawing, theme
+from ballotbook.book import audit
+from ballotbook.display import drawing, theme
 from ballotbook.stats.design import Prior
 from ballotbook.stats.inference import by_chain
 

@@ -6,9 +6,10 @@ from functools import partial
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import show, theme, words
-from ballotbook.book.drawing import Chart
-from ballotbook.book.tables import Formats, Markup
+from ballotbook.book import show
+from ballotbook.display import theme, words
+from ballotbook.display.drawing import Chart
+from ballotbook.display.tables import Formats, Markup
 from ballotbook.election.backtest import backtest, chosen_on
 from ballotbook.paths import RELEASES
 from ballotbook.stats.scores import score_by

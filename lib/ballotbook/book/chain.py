@@ -5,7 +5,7 @@ import textwrap
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import theme
+from ballotbook.display import theme
 
 # Each box: its row, its left and right edges from 0 to 1, and what it does.
 BOXES = {

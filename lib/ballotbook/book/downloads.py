@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from ballotbook.book import tables, voters, words
-from ballotbook.book.edition import GENERATED
+from ballotbook.book import voters
+from ballotbook.display import tables, words
 from ballotbook.election.tables import write_forecast
 from ballotbook.output import write_tables
 from ballotbook.paths import DATA, RELEASES
+from ballotbook.publish.edition import GENERATED
 from ballotbook.publish.tables import backtest_tables
 from ballotbook.races.result import Forecast
 from ballotbook.rivals.peers import peer_comparisons

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import words
+from ballotbook.display import words
 from ballotbook.scorecard.files import Scored
 
 VERDICT = "chapters/scorecard.html"

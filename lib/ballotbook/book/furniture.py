@@ -6,9 +6,10 @@ from datetime import date
 
 from jinja2 import Environment, FileSystemLoader
 
-from ballotbook.book import show, words
-from ballotbook.book.edition import GENERATED, VERSION
-from ballotbook.book.explorer import days
+from ballotbook.book import show
+from ballotbook.display import words
+from ballotbook.explorers.explorer import days
+from ballotbook.publish.edition import GENERATED, VERSION
 
 _templates = Environment(loader=FileSystemLoader("site/templates"), autoescape=True)
 

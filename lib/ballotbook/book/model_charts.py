@@ -3,8 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import race_charts
-from ballotbook.book.drawing import Chart
+from ballotbook.display import race_charts
+from ballotbook.display.drawing import Chart
 
 
 def generic_polls(polls: pd.DataFrame) -> Chart:

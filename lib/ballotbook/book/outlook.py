@@ -3,9 +3,11 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import edition, front, furniture, seats, show, theme, words
-from ballotbook.book.drawing import Drawing
-from ballotbook.book.race_charts import lead_axis
+from ballotbook.book import front, furniture, show
+from ballotbook.display import seats, theme, words
+from ballotbook.display.drawing import Drawing
+from ballotbook.display.race_charts import lead_axis
+from ballotbook.publish import edition
 from ballotbook.races.result import Forecast
 
 CYCLE = 2028

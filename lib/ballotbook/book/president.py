@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ballotbook.book import odds, words
+from ballotbook.display import odds, words
 
 READINGS = {
     "as_described": "Our copy",

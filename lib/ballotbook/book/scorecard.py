@@ -4,9 +4,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import score_charts, seats, show, tables, theme, words
-from ballotbook.book.drawing import Drawing
-from ballotbook.book.score_charts import OFFICES, signed, size
+from ballotbook.book import show
+from ballotbook.display import score_charts, seats, tables, theme, words
+from ballotbook.display.drawing import Drawing
+from ballotbook.display.score_charts import OFFICES, signed, size
 from ballotbook.scorecard.card import winners_chance
 
 PEERS = {

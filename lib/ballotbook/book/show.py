@@ -12,9 +12,9 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
-from ballotbook.book import drawing, tables, theme, words
-from ballotbook.book.edition import GENERATED
+from ballotbook.display import drawing, tables, theme, words
 from ballotbook.fingerprint import SOURCE
+from ballotbook.publish.edition import GENERATED
 
 # Labels of more characters than this are given room on a phone, even if their table then scrolls.
 LONG_LABEL = 22

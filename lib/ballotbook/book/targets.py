@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import words
 from ballotbook.book.backtests import VERSION_1, beside_version_1, brier, error
+from ballotbook.display import words
 from ballotbook.rivals.peers import peer_comparisons
 from ballotbook.rivals.presidency import PRESIDENCY
 from ballotbook.stats.scores import score, score_by

@@ -3,8 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import theme
-from ballotbook.book.drawing import Chart
+from ballotbook.display import theme
+from ballotbook.display.drawing import Chart
 
 
 def national_history(midterms: pd.DataFrame) -> Chart:

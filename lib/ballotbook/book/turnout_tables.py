@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from ballotbook.book import words
 from ballotbook.book.backtests import error
+from ballotbook.display import words
 from ballotbook.election.turnout_backtest import NATIONAL_KNOWN, WHOLE
 
 BASELINE = "same_as_last_time"

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ballotbook.book import words
 from ballotbook.book.backtests import brier, error
+from ballotbook.display import words
 from ballotbook.stats.scores import score_by
 
 MODELS = {

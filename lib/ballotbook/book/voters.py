@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import theme, words
+from ballotbook.display import theme, words
 from ballotbook.races.result import Forecast
 from ballotbook.voters.contest import LIKELY, SAFE, Contest
 

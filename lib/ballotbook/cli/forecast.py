@@ -49,7 +49,6 @@ def forecast(
     office
         `all` is the Senate, governors and the House, and from 2028 the presidency too.
     """
-    from ballotbook.book import changes
     from ballotbook.calendar import DEFAULT_CYCLE, election_eve
     from ballotbook.election.president import offices_asked, only
     from ballotbook.election.run import load_cycle, run_cycle
@@ -57,6 +56,7 @@ def forecast(
     from ballotbook.election.user_polls import with_user_polls
     from ballotbook.history.view import View
     from ballotbook.output import write_tables, writing
+    from ballotbook.reports import changes
     from ballotbook.uploads.table import fate_lines, for_spreadsheets
 
     as_of = as_of or election_eve(DEFAULT_CYCLE)

@@ -49,7 +49,7 @@ def score(
 
     scored = score_files(forecast, results, ballots, provisional, against)
     if out:
-        from ballotbook.book import score_report
+        from ballotbook.reports import score_report
 
         with writing(out, "score", [results, ballots, against]) as folder:
             score_report.write(scored, folder)

@@ -88,8 +88,8 @@ def win_number(
     sample
         Use the synthetic file that comes with Ballot Book, which has a ward and a precinct column.
     """
-    from ballotbook.book import win_number as report
     from ballotbook.output import writing
+    from ballotbook.reports import win_number as report
     from ballotbook.voters.contest import Contest
     from ballotbook.voters.files import expanded
     from ballotbook.voters.layout import load_layout

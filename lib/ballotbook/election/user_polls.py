@@ -11,10 +11,11 @@ import pandas as pd
 
 from ballotbook.calendar import cycle_of
 from ballotbook.errors import BallotBookError
-from ballotbook.history import poll_table, published_polls
 from ballotbook.history.people import name_words
-from ballotbook.history.poll_layout import POPULATION_RANK, in_layout
-from ballotbook.history.pollsters import reconcile
+from ballotbook.intake import published as published_polls
+from ballotbook.intake import typed as poll_table
+from ballotbook.intake.layout import POPULATION_RANK, in_layout
+from ballotbook.intake.pollsters import reconcile
 from ballotbook.polls.average import OLDEST_DAYS
 from ballotbook.races.cycle import Cycle
 from ballotbook.races.result import Forecast

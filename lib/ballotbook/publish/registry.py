@@ -18,7 +18,7 @@ from ballotbook.election import (
     run,
     turnout_backtest,
 )
-from ballotbook.history import audit
+from ballotbook.publish import audit
 from ballotbook.rivals import combining, peers, presidency
 from ballotbook.rivals.binomial import fits as binomial
 from ballotbook.rivals.two_step import fits as two_step

@@ -12,14 +12,14 @@ from ballotbook.calendar import (
     is_midterm,
 )
 from ballotbook.history import president_results
-from ballotbook.history.folder_campaign import folder_polls, folder_ratings
 from ballotbook.history.national import national_vote, presidents, special_elections
-from ballotbook.history.polls import past_polls
 from ballotbook.history.president_context import approval
-from ballotbook.history.president_polls import presidential_polls
 from ballotbook.history.races import races, results, seats_not_up
 from ballotbook.history.ratings import ratings
 from ballotbook.history.view import View
+from ballotbook.intake.folder import folder_polls, folder_ratings
+from ballotbook.intake.pinned import past_polls
+from ballotbook.intake.president import presidential_polls
 from ballotbook.polls.average import OLDEST_DAYS, read_polls
 from ballotbook.races.design import SIZED_ON
 from ballotbook.races.features import race_features

@@ -5,9 +5,9 @@ import pandas as pd
 
 from ballotbook.history.days import election_dates
 from ballotbook.history.president_context import electorates, first_quarters, population_changes
-from ballotbook.history.president_polls import averages, grades, single_polls
 from ballotbook.history.president_results import contests, nominees, results
 from ballotbook.history.view import View
+from ballotbook.intake.president import averages, grades, single_polls
 
 FIRST_CYCLE = 1992
 # As she drew them in 2020. The other 19 states are red, and DC is not modelled.

@@ -10,9 +10,9 @@ from ballotbook import SEED
 from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, backtest_dates, fitting_day
 from ballotbook.election.run import tables_on
 from ballotbook.election.walk import walk_forward
-from ballotbook.history.folder_campaign import folder_polls, folder_ratings
 from ballotbook.history.races import results
 from ballotbook.history.view import View
+from ballotbook.intake.folder import folder_polls, folder_ratings
 from ballotbook.rivals.two_step.inputs import (
     district_table,
     generic_polls,

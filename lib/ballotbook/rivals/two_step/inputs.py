@@ -6,12 +6,12 @@ from ballotbook.calendar import election_eve, is_midterm
 from ballotbook.history.days import election_dates
 from ballotbook.history.leans import leans
 from ballotbook.history.national import national_vote, presidents
-from ballotbook.history.poll_layout import likely_release
-from ballotbook.history.polls import past_polls
 from ballotbook.history.races import races, results
 from ballotbook.history.ratings import ratings
 from ballotbook.history.view import View
-from ballotbook.sources.early_polls import read_generic_file
+from ballotbook.intake.early import read_generic_file
+from ballotbook.intake.layout import likely_release
+from ballotbook.intake.pinned import past_polls
 from ballotbook.sources.expert_ratings import OUTLETS_SAVED, read_outlet_ratings
 from ballotbook.store import cached
 

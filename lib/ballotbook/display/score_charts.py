@@ -5,8 +5,8 @@ from functools import partial
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import theme, words
-from ballotbook.book.seats import SEAT_NAMES
+from ballotbook.display import theme, words
+from ballotbook.display.seats import SEAT_NAMES
 
 OFFICES = words.OFFICE_NAMES | {"all": "All races"}
 ERROR = "Result less forecast, in points"

@@ -3,8 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import theme, words
-from ballotbook.book.drawing import Drawing
+from ballotbook.display import theme, words
+from ballotbook.display.drawing import Drawing
 from ballotbook.races.result import Forecast
 from ballotbook.races.seats import control as majorities
 

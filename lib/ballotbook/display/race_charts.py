@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import odds, theme, words
-from ballotbook.book.drawing import Drawing
+from ballotbook.display import odds, theme, words
+from ballotbook.display.drawing import Drawing
 from ballotbook.races.result import Forecast
 
 WITH_POLLS, WITHOUT_POLLS = "With race polls and ratings", "Without"

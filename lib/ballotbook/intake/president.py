@@ -3,17 +3,17 @@
 import pandas as pd
 
 from ballotbook.history.days import election_dates, middle
-from ballotbook.history.poll_layout import checked_polls, likely_release
-from ballotbook.history.pollsters import reconcile
 from ballotbook.history.president_results import race_ids
 from ballotbook.history.schema import DATE, TEXT, Column, conformed, one_of
-from ballotbook.reads import data_file
-from ballotbook.sources.president_polls import (
+from ballotbook.intake.layout import checked_polls, likely_release
+from ballotbook.intake.pollsters import reconcile
+from ballotbook.intake.president_files import (
     GRADE_YEARS,
     read_averages,
     read_grades,
     read_single_polls,
 )
+from ballotbook.reads import data_file
 from ballotbook.store import cached
 
 USUAL_FIELDWORK = pd.Timedelta(days=4)

@@ -7,14 +7,15 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import explorer, odds, race_charts, tables, words
-from ballotbook.book.drawing import Spec, as_spec
-from ballotbook.book.explorer import Block, Entry, Listing, rows_by
-from ballotbook.book.race_charts import WITH_POLLS, epoch_days, lead
-from ballotbook.book.tables import MISSING
 from ballotbook.calendar import DEFAULT_CYCLE
+from ballotbook.display import odds, race_charts, tables, words
+from ballotbook.display.drawing import Spec, as_spec
+from ballotbook.display.race_charts import WITH_POLLS, epoch_days, lead
+from ballotbook.display.tables import MISSING
 from ballotbook.election.replay import replay
-from ballotbook.history.folder_campaign import folder_ratings
+from ballotbook.explorers import explorer
+from ballotbook.explorers.explorer import Block, Entry, Listing, rows_by
+from ballotbook.intake.folder import folder_ratings
 from ballotbook.polls.average import OLDEST_DAYS
 from ballotbook.races.result import Forecast
 from ballotbook.scorecard import verdict

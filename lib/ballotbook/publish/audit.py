@@ -8,9 +8,9 @@ from ballotbook.history.county_people import populations
 from ballotbook.history.cross_check import STATUSES
 from ballotbook.history.incumbents import witnesses
 from ballotbook.history.leans import leans
-from ballotbook.history.poll_layout import measured_lags
-from ballotbook.history.polls import screened_polls
 from ballotbook.history.races import races, results, two_sided_races
+from ballotbook.intake.layout import measured_lags
+from ballotbook.intake.pinned import screened_polls
 from ballotbook.store import Artifact, Tables
 
 LARGEST_REPAIRS = 8

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ballotbook.book import odds, words
+from ballotbook.display import odds, words
 
 type Formats = Mapping[str, str | Callable[[Any], str]]
 

@@ -17,10 +17,11 @@ from typing import Any
 import pandas as pd
 import vl_convert
 
-from ballotbook.book import edition, theme, words
-from ballotbook.book.drawing import Chart, as_spec
-from ballotbook.book.edition import GENERATED
 from ballotbook.calendar import DEFAULT_CYCLE, cycle_of, described_cycles
+from ballotbook.display import theme, words
+from ballotbook.display.drawing import Chart, as_spec
+from ballotbook.publish import edition
+from ballotbook.publish.edition import GENERATED
 from ballotbook.races.result import Forecast
 
 SITE_DATA = GENERATED / "site"

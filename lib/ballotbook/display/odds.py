@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import theme, words
 from ballotbook.calendar import LAST_SOURCED_CYCLE
+from ballotbook.display import theme, words
 
 # The favourite's least chance in each band. Below them all, a race is a toss-up.
 STRENGTHS = {"safe": 0.95, "likely": 0.75, "lean": 0.6}

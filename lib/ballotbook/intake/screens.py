@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 
 from ballotbook.history.days import election_dates
-from ballotbook.history.poll_layout import POPULATION_RANK
-from ballotbook.sources.early_polls import GENERIC_FILE, GOVERNOR_FILE, NAMELESS_FILE
-from ballotbook.sources.fte_polls import CAMPAIGN_FILES, CLOSING_FILE, FINAL_FILE
+from ballotbook.intake.early import GENERIC_FILE, GOVERNOR_FILE, NAMELESS_FILE
+from ballotbook.intake.fte import CAMPAIGN_FILES, CLOSING_FILE, FINAL_FILE
+from ballotbook.intake.layout import POPULATION_RANK
 
 FIRST_FULL_CYCLE = 2018
 NAMELESS_CYCLES = (2014, 2016)

@@ -7,9 +7,9 @@ from urllib.parse import quote
 import pandas as pd
 import vl_convert
 
-from ballotbook.book import calibration, drawing, score_charts, theme, words
-from ballotbook.book.reports import TEMPLATES
+from ballotbook.display import calibration, drawing, score_charts, theme, words
 from ballotbook.output import as_text, write_tables
+from ballotbook.reports.pages import TEMPLATES
 from ballotbook.scorecard.card import winners_chance
 from ballotbook.scorecard.files import Scored
 from ballotbook.scorecard.folders import election_year

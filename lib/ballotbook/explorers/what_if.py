@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.book import explorer, odds, seats, words
 from ballotbook.calendar import cycle_of
+from ballotbook.display import odds, seats, words
 from ballotbook.election.run import load_cycle, turnout_simulator
+from ballotbook.explorers import explorer
 from ballotbook.history.view import View
 from ballotbook.races import scenario
 from ballotbook.races.cycle import Cycle

@@ -1,7 +1,7 @@
 """A forecast, and what a reader's polls did to it, in words for the terminal."""
 
-from ballotbook.book import words
 from ballotbook.calendar import cycle_of, has_results
+from ballotbook.display import words
 from ballotbook.races.result import Forecast
 
 SMALLEST_MOVE = 0.005

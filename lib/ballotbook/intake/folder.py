@@ -3,10 +3,10 @@
 import pandas as pd
 
 from ballotbook.calendar import cycle_setting
-from ballotbook.history import poll_table
 from ballotbook.history.cycle_folder import read_file
 from ballotbook.history.folder_races import whole_ballot
-from ballotbook.history.poll_layout import in_layout, likely_release
+from ballotbook.intake import typed as poll_table
+from ballotbook.intake.layout import in_layout, likely_release
 from ballotbook.sources.expert_ratings import rating_step
 from ballotbook.uploads.values import dates, known_races
 

@@ -3,18 +3,18 @@
 import pandas as pd
 
 from ballotbook.history.days import election_dates, middle
-from ballotbook.history.poll_layout import POPULATION_RANK, in_layout, likely_release, with_sponsor
-from ballotbook.history.poll_nominees import QUESTION, side_shares
-from ballotbook.history.poll_screens import screen
-from ballotbook.history.pollsters import reconcile
 from ballotbook.history.races import races, results
-from ballotbook.sources.early_polls import (
+from ballotbook.intake.early import (
     read_generic_polls,
     read_governor_polls,
     read_nameless_polls,
     read_upshot_polls,
 )
-from ballotbook.sources.fte_polls import read_campaign_polls, read_closing_margins, read_final_polls
+from ballotbook.intake.fte import read_campaign_polls, read_closing_margins, read_final_polls
+from ballotbook.intake.layout import POPULATION_RANK, in_layout, likely_release, with_sponsor
+from ballotbook.intake.nominees import QUESTION, side_shares
+from ballotbook.intake.pollsters import reconcile
+from ballotbook.intake.screens import screen
 from ballotbook.sources.race_returns import PLACE
 from ballotbook.store import cached
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import words
-from ballotbook.book.reports import TEMPLATES
+from ballotbook.display import words
 from ballotbook.errors import BallotBookError
 from ballotbook.output import as_text, write_tables
+from ballotbook.reports.pages import TEMPLATES
 from ballotbook.stats.scores import calibration
 from ballotbook.voters import field
 from ballotbook.voters.contest import LIKELY, SAFE, Contest

@@ -7,8 +7,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ballotbook.book import odds, theme, words
-from ballotbook.book.drawing import Drawing, Spec
+from ballotbook.display import odds, theme, words
+from ballotbook.display.drawing import Drawing, Spec
 from ballotbook.paths import DATA
 
 GEOGRAPHY = DATA / "geography"

@@ -10,7 +10,7 @@ from typing import Any
 import altair as alt
 import vl_convert
 
-from ballotbook.book import theme
+from ballotbook.display import theme
 from ballotbook.fingerprint import digest, hash_code
 
 type Spec = dict[str, Any]

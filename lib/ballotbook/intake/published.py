@@ -6,10 +6,10 @@ import pandas as pd
 
 from ballotbook.calendar import election_day
 from ballotbook.errors import BallotBookError
-from ballotbook.history.poll_layout import with_sponsor
-from ballotbook.history.poll_nominees import name_likeness, side_shares
-from ballotbook.history.poll_screens import other_question, overlapping_wave
-from ballotbook.history.poll_table import LARGEST_TOTAL, leave_out_flagged, poll_details
+from ballotbook.intake.layout import with_sponsor
+from ballotbook.intake.nominees import name_likeness, side_shares
+from ballotbook.intake.screens import other_question, overlapping_wave
+from ballotbook.intake.typed import LARGEST_TOTAL, leave_out_flagged, poll_details
 from ballotbook.sources.race_returns import PLACE
 from ballotbook.uploads.dates import parse_date
 from ballotbook.uploads.places import offices, state_codes

@@ -6,10 +6,11 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import explorer, maps, theme, words
-from ballotbook.book.explorer import Block, Entry, Listing
-from ballotbook.book.tables import MISSING
 from ballotbook.calendar import DEFAULT_CYCLE, is_midterm
+from ballotbook.display import maps, theme, words
+from ballotbook.display.tables import MISSING
+from ballotbook.explorers import explorer
+from ballotbook.explorers.explorer import Block, Entry, Listing
 from ballotbook.history.county_people import HIGHEST_TURNOUT
 from ballotbook.races.result import Forecast
 from ballotbook.scorecard import verdict

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from ballotbook.history.days import election_dates
-from ballotbook.history.pollsters import reconcile
 from ballotbook.history.schema import (
     DATE,
     FLAG,
@@ -16,6 +15,7 @@ from ballotbook.history.schema import (
     one_of,
     require,
 )
+from ballotbook.intake.pollsters import reconcile
 
 # Median days from the end of fieldwork to listing, by (partisan, ended in the last week). A test
 # derives them again from the files that record both days; see `measured_lags`.

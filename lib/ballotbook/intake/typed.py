@@ -6,8 +6,8 @@ import pandas as pd
 
 from ballotbook.history.days import middle
 from ballotbook.history.people import name_words
-from ballotbook.history.poll_layout import with_sponsor
-from ballotbook.history.poll_nominees import NO_ROOM_FOR_OTHERS, name_likeness
+from ballotbook.intake.layout import with_sponsor
+from ballotbook.intake.nominees import NO_ROOM_FOR_OTHERS, name_likeness
 from ballotbook.uploads.places import state_codes
 from ballotbook.uploads.results import two_sides
 from ballotbook.uploads.table import UserTable, converted

@@ -3,8 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import theme
-from ballotbook.book.drawing import Drawing
+from ballotbook.display import theme
+from ballotbook.display.drawing import Drawing
 
 
 def chart(table: pd.DataFrame, by: str | None = None) -> Drawing:

@@ -1,0 +1,1 @@
+"""The files behind the site’s explorers and its what-if."""

@@ -1,0 +1,1 @@
+"""What the commands hand their users: HTML reports, and lines for the terminal."""
