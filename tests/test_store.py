@@ -1,6 +1,7 @@
 """Real edits, in a copy of the tree. No hash is mocked."""
 
 import shutil
+import textwrap
 
 import pytest
 
@@ -87,6 +88,51 @@ def test_an_edit_to_data_or_a_reader_rebuilds_only_if_the_inputs_change(tree, lo
     assert load() == "read built 10 5"
     tree.edit("sample.py", "    return numbers()\n", "    return numbers() + 1\n")
     assert load() == "read built 12 5"
+
+
+def test_each_edit_in_one_process_is_seen_and_stored_as_it_was_read(tree, load):
+    edits = """
+from ballotbook.paths import DATA
+for number in (1, 2, 3, 2):
+    (DATA / "numbers.csv").write_text(f"x\\n{number}\\n")
+""" + textwrap.indent(LOAD, "    ")
+    printed = tree.printed(edits, BALLOTBOOK_CACHE=str(tree.home / "cache"))
+    assert " ".join(printed) == "read 2 1 read built 4 2 read built 6 3 read built 4 2"
+    assert load() == "4 2"
+
+
+@pytest.mark.parametrize(
+    ("edited_reader", "number_afterwards"),
+    [
+        ("table = pd.read_csv(path); path.write_text('x\\n7')", 7),
+        ("path.write_text('x\\n7'); table = pd.read_csv(path)", 5),
+    ],
+)
+def test_a_file_edited_during_a_build_leaves_no_wrong_table(
+    tree, load, edited_reader, number_afterwards
+):
+    tree.edit(
+        "sample.py",
+        'return pd.read_csv(data_file("numbers.csv"))[["x"]]',
+        f"""path = data_file("numbers.csv")
+    table = pd.read_csv(path)
+    if (signal := path.with_name("interrupt")).exists():
+        signal.unlink(); {edited_reader}
+    return table[["x"]]""",
+    )
+    (tree.data / "numbers.csv").write_text("x\n5")
+    (tree.data / "interrupt").touch()
+    load()
+    (tree.data / "numbers.csv").write_text(f"x\n{number_afterwards}")
+    assert load().endswith(f"{2 * number_afterwards} {number_afterwards}")
+
+
+def test_a_fit_cannot_be_remembered_past_its_own_rebuilding(tree, load):
+    tree.edit(
+        "sample.py", "def copy(_):", "def copy(_):\n    return held()\n@remembered\ndef held():"
+    )
+    with pytest.raises(AssertionError, match="held loads sample/first"):
+        load()
 
 
 def test_a_damaged_file_or_key_is_rebuilt_and_never_served(tree, load):

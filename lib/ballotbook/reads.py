@@ -1,10 +1,11 @@
 """The door to data/. It notes what is read, so that a stored result knows what it rests on."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from copy import deepcopy
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,74 +13,100 @@ from ballotbook.errors import BallotBookError
 from ballotbook.fingerprint import digest, sha256
 from ballotbook.paths import DATA
 
+type States = dict[str, str]  # by the name of each thing read, a hash of what it held
+
 PIN = "pin:"
-_noted: ContextVar[set[str] | None] = ContextVar("noted", default=None)
+# The state of something that was edited while it was in use. Nothing on disk ever matches it.
+UNSETTLED = "unsettled"
+_noted: ContextVar[States | None] = ContextVar("noted", default=None)
 
 
 def data_file(name: str) -> Path:
     """A file of the project's, such as `corrections/returns.csv`. It need not exist."""
-    note([name])
+    _note_now(name)
     return DATA / name
 
 
 def data_files(pattern: str) -> list[str]:
     """The names that match. What is noted is the list, and not what the files hold."""
-    note([pattern])
-    return sorted(path.relative_to(DATA).as_posix() for path in DATA.glob(pattern))
+    _note_now(pattern)
+    return _matches(pattern)
 
 
 def setting(name: str, key: str) -> Any:
     """One value of a TOML file, or None. Its comments and its other values count for nothing."""
-    note([f"{name}#{key}"])
-    try:
-        return tomllib.loads((DATA / name).read_text(encoding="utf-8")).get(key)
-    except (FileNotFoundError, tomllib.TOMLDecodeError) as error:
-        raise BallotBookError(f"data/{name} cannot be read: {error}.") from error
+    _note_now(f"{name}#{key}")
+    return deepcopy(_toml(name).get(key))
 
 
 def pin(source_id: str) -> dict[str, Any]:
-    note([PIN + source_id])
+    _note_now(PIN + source_id)
     return pins()[source_id]
 
 
-@cache
+@cache  # Like the code, the pins are read once in a process, and its keys describe that reading.
 def pins() -> dict[str, dict[str, Any]]:
     """By source id, with each one's paths and their SHA-256 in `files`."""
-    entries = tomllib.loads((DATA / "sources.toml").read_text(encoding="utf-8"))
     return {
         name: entry | {"files": entry.get("files") or {entry["path"]: entry["sha256"]}}
-        for name, entry in entries.items()
+        for name, entry in _toml("sources.toml").items()
     }
 
 
-def note(names: Iterable[str]) -> None:
+def note(read: Mapping[str, str]) -> None:
+    """Count these as read, each in the state that it had then."""
     if (noted := _noted.get()) is not None:
-        noted.update(names)
+        for name, state in read.items():
+            if noted.setdefault(name, state) != state:
+                noted[name] = UNSETTLED
 
 
 @contextmanager
-def noting() -> Iterator[set[str]]:
-    """The names of all that is read inside, which is kept from any outer `noting`."""
-    names: set[str] = set()
-    token = _noted.set(names)
+def noting() -> Iterator[States]:
+    """All that is read inside, which is kept from any outer `noting`."""
+    noted: States = {}
+    token = _noted.set(noted)
     try:
-        yield names
+        yield noted
+        note(states(noted))  # A file may have been edited between its note and its reading.
     finally:
         _noted.reset(token)
 
 
-def states(names: Iterable[str]) -> dict[str, str]:
+def states(names: Iterable[str]) -> States:
     """A hash of each as it now stands."""
-    with noting():
-        return {name: _state(name) for name in sorted(names)}
+    return {name: _state(name) for name in sorted(names)}
+
+
+def unchanged(read: Mapping[str, str]) -> bool:
+    return all(_state(name) == state for name, state in read.items())
+
+
+def _note_now(name: str) -> None:
+    if _noted.get() is not None:
+        note(states([name]))
 
 
 def _state(name: str) -> str:
     if name.startswith(PIN):
         return digest(*pins().get(name.removeprefix(PIN), {}).get("files", {}).values())
     if "*" in name:
-        return digest(*data_files(name))
+        return digest(*_matches(name))
     file, _, key = name.partition("#")
     if not (DATA / file).is_file():
         return "absent"
-    return digest(repr(setting(file, key)) if key else sha256(DATA / file))
+    return digest(repr(_toml(file).get(key)) if key else sha256(DATA / file))
+
+
+def _matches(pattern: str) -> list[str]:
+    return sorted(path.relative_to(DATA).as_posix() for path in DATA.glob(pattern))
+
+
+def _toml(name: str) -> dict[str, Any]:
+    try:
+        return _parsed((DATA / name).read_text(encoding="utf-8-sig"))
+    except (FileNotFoundError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise BallotBookError(f"data/{name} cannot be read: {error}.") from error
+
+
+_parsed = lru_cache(tomllib.loads)

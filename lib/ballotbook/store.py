@@ -3,7 +3,7 @@
 import functools
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,9 +63,13 @@ class Artifact:
             raise RuntimeError(f"{maker.name} loads {self.name}, so it must list it in `needs`.")
         self.refresh()
         key = self.stored_key()
+        tables = {Path(name).stem: pd.read_parquet(self.folder / name) for name in key["files"]}
+        if key != self.stored_key():  # Another process has just replaced it.
+            return self.load()
         if not self.committed:  # It is in nobody's `needs`, so its reads count as its caller's.
-            reads.note([*key["readers_read"], *key["build_read"]])
-        return {Path(name).stem: pd.read_parquet(self.folder / name) for name in key["files"]}
+            reads.note(key["readers_read"])
+            reads.note(key["build_read"])
+        return tables
 
     def stored_key(self) -> Key:
         try:
@@ -111,7 +115,7 @@ class Artifact:
     def _is_built(self, key: Key) -> bool:
         return (
             key.get("recipe") == self._recipe()
-            and key["build_read"] == reads.states(key["build_read"])
+            and reads.unchanged(key["build_read"])
             and key["files"] == _hashes(self.folder)
         )
 
@@ -121,7 +125,7 @@ class Artifact:
         return digest(hash_code(self.build), *files)
 
     def _make(self) -> None:
-        inputs, readers_read = self._traced(self.inputs)
+        inputs, readers_read = _traced(self, self.inputs)
         stored = self.stored_key()
         key = {
             "recipe": self._recipe(),
@@ -135,7 +139,9 @@ class Artifact:
         if self._is_foreign():
             raise BallotBookError(f"{self.folder} holds files that are not the store's: move them.")
         log.info("Building %s", self.name if self.committed else self.name.partition("-")[0])
-        tables, build_read = self._traced(functools.partial(self.build, inputs))
+        tables, build_read = _traced(self, functools.partial(self.build, inputs))
+        if key["recipe"] != self._recipe():  # Something that it needs was rebuilt meanwhile.
+            key["recipe"] = reads.UNSETTLED
         with swapped_in(self.folder) as folder:
             for name, table in tables.items():
                 packing = "zstd" if self.committed else None
@@ -149,13 +155,16 @@ class Artifact:
         may_hold_tables = is_ours or (self.folder / KEY_FILE).exists()
         return any(path.suffix != ".parquet" or not may_hold_tables for path in files)
 
-    def _traced(self, make: Callable[[], Tables]) -> tuple[Tables, dict[str, str]]:
-        token = _being_made.set(self)
-        try:
-            with reads.noting() as names:
-                return make(), reads.states(names)
-        finally:
-            _being_made.reset(token)
+
+def _traced[T](maker: Artifact, make: Callable[[], T]) -> tuple[T, reads.States]:
+    """What `make` gives, and what it read from data/ on the way."""
+    token = _being_made.set(maker)
+    try:
+        with reads.noting() as read:
+            made = make()
+    finally:
+        _being_made.reset(token)
+    return made, dict(sorted(read.items()))
 
 
 def _hashes(folder: Path) -> dict[str, str]:
@@ -167,17 +176,21 @@ def _write_key(folder: Path, key: Key) -> None:
 
 
 def remembered[**P, T](make: Callable[P, T]) -> Callable[P, T]:
-    """`functools.cache` for a function that reads data/, whose reads each caller must inherit."""
+    """`functools.cache` for a function that reads data/, until something that it read is edited.
 
-    @functools.cache
-    def once(*args: Any, **kwargs: Any) -> tuple[T, set[str]]:
-        with reads.noting() as names:
-            return make(*args, **kwargs), names
+    Each caller inherits its reads. It may not load a committed artifact, which could go stale
+    behind it.
+    """
+    memory: dict[Hashable, tuple[T, reads.States]] = {}
 
     @functools.wraps(make)
     def again(*args: P.args, **kwargs: P.kwargs) -> T:
-        value, names = once(*args, **kwargs)  # type: ignore[arg-type]
-        reads.note(names)
+        call = (args, *kwargs.items())
+        if call not in memory or not reads.unchanged(memory[call][1]):
+            maker = Artifact(make.__name__)
+            memory[call] = _traced(maker, functools.partial(make, *args, **kwargs))
+        value, read = memory[call]
+        reads.note(read)
         return value
 
     return again
