@@ -10,7 +10,7 @@ import pandas as pd
 import xarray as xr
 
 from ballotbook import SEED, SIMS
-from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, election_eve
+from ballotbook.calendar import BACKTEST_CYCLES, REPLAY_CYCLE, election_eve
 from ballotbook.election.experiment import Experiment, compare, quick_forecast
 from ballotbook.election.run import race_cycles, run
 from ballotbook.election.tables import write_forecast
@@ -25,7 +25,7 @@ from ballotbook.scorecard.files import score_files
 from ballotbook.stats.design import Design, Prior
 from ballotbook.stats.inference import inference_data
 
-EVE = election_eve(DEFAULT_CYCLE)
+EVE = election_eve(REPLAY_CYCLE)
 _GROUPS = (
     NATIONAL,
     FUNDAMENTALS,
@@ -59,12 +59,12 @@ def posterior(name: str) -> xr.DataTree:
     tables = BY_NAME[name].load() if name in BY_NAME else {}
     if "statistics" not in tables:
         raise BallotBookError(
-            f"{name!r} is not a sampled fit. Try races/{DEFAULT_CYCLE}/race-errors."
+            f"{name!r} is not a sampled fit. Try races/{REPLAY_CYCLE}/race-errors."
         )
     return inference_data(tables)
 
 
-def training_tables(cycle: int = DEFAULT_CYCLE) -> dict[str, pd.DataFrame]:
+def training_tables(cycle: int = REPLAY_CYCLE) -> dict[str, pd.DataFrame]:
     """The `races`, `nation`, `polls` and `ratings` from which a cycle's race model learns."""
     _check("cycle", [cycle], race_cycles())
     return {name: table.copy() for name, table in known(cycle).items()}

@@ -1,13 +1,15 @@
 """The dates of a cycle, and the cycles that have a folder in data/."""
 
 from datetime import date, timedelta
-from typing import Any
 
-from ballotbook.errors import BallotBookError
-from ballotbook.reads import data_file, data_files, setting
+from ballotbook.reads import data_file, data_files
+from ballotbook.settings import cycle_setting
+from ballotbook.store import remembered
+from ballotbook.uploads.reading import read_table
+from ballotbook.uploads.results import ALIASES
 
-# What the command forecasts unless it is given a day.
-DEFAULT_CYCLE = 2026
+# Version 1 forecast this election blind, so the book replays its campaign day by day.
+REPLAY_CYCLE = 2026
 # Pinned sources reach this far. Each later cycle is described by its folder.
 LAST_SOURCED_CYCLE = 2024
 BACKTEST_CYCLES = tuple(range(2010, LAST_SOURCED_CYCLE + 1, 2))
@@ -15,22 +17,46 @@ PRESIDENTIAL_CYCLES = tuple(range(2000, LAST_SOURCED_CYCLE + 1, 4))
 
 
 def described_cycles() -> list[int]:
-    return [int(name[:4]) for name in data_files("[0-9][0-9]*/cycle.toml")]
+    return [int(name[:4]) for name in data_files("[0-9][0-9][0-9][0-9]/cycle.toml")]
+
+
+def closed_cycles() -> list[int]:
+    """The folders that are history. The newest never is, so nothing in it can reach a fit."""
+    return [cycle for cycle in described_cycles()[:-1] if has_results(cycle)]
+
+
+def live_cycle() -> int:
+    """The first with no results. Until there is such a folder, the newest still leads."""
+    return next(cycle for cycle in described_cycles() if cycle not in closed_cycles())
+
+
+def last_finished_cycle() -> int:
+    return max(filter(has_results, forecast_cycles()))
+
+
+def default_day() -> date:
+    """The live cycle's `as_of`, or once its results are in, its election eve."""
+    cycle = live_cycle()
+    if has_results(cycle):
+        return election_eve(cycle)
+    return min(cycle_setting(cycle, "as_of"), election_eve(cycle))
 
 
 def forecast_cycles() -> list[int]:
-    return [*BACKTEST_CYCLES, *described_cycles()]
+    return [*BACKTEST_CYCLES, *closed_cycles(), live_cycle()]
 
 
+@remembered
 def has_results(cycle: int) -> bool:
-    return cycle <= LAST_SOURCED_CYCLE or data_file(f"{cycle}/results.csv").exists()
-
-
-def cycle_setting(cycle: int, key: str, default: Any = None) -> Any:
-    value = setting(f"{cycle}/cycle.toml", key)
-    if value is None and default is None:
-        raise BallotBookError(f"data/{cycle}/cycle.toml has no `{key}`.")
-    return default if value is None else value
+    """Of its even year. Those of the odd year are only news."""
+    if cycle <= LAST_SOURCED_CYCLE:
+        return True
+    path = data_file(f"{cycle}/results.csv")
+    if not path.exists():
+        return False
+    table = read_table(path, ["race_id winner_party"], ALIASES, may_be_empty=True)
+    called = table.text("race_id")[table.text("winner_party") != ""]
+    return bool(called.str.startswith(str(cycle)).any())
 
 
 def cycle_of(day: date) -> int:
@@ -73,6 +99,7 @@ def is_midterm(year: int) -> bool:
 def president_party(year: int) -> int:
     """+1 if a Democrat held the White House that November, and -1 if a Republican did."""
     if year > LAST_SOURCED_CYCLE:
-        return {"D": 1, "R": -1}[cycle_setting(cycle_of(date(year, 1, 1)), "president_party")]
+        midterm_of_the_term = (year - 1) // 4 * 4 + 2
+        return {"D": 1, "R": -1}[cycle_setting(midterm_of_the_term, "president_party")]
     changes = (1953, 1961, 1969, 1977, 1981, 1993, 2001, 2009, 2017, 2021)
     return (-1) ** sum(year >= change for change in changes)

@@ -39,6 +39,11 @@ def setting(name: str, key: str) -> Any:
     return deepcopy(_toml(name).get(key))
 
 
+def setting_names(name: str) -> list[str]:
+    _note_now(name)
+    return list(_toml(name))
+
+
 def pin(source_id: str) -> dict[str, Any]:
     _note_now(PIN + source_id)
     return pins()[source_id]

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ballotbook.display import odds, words
-from ballotbook.history.folder_results import folder_results
+from ballotbook.history.folder.results import folder_results
 from ballotbook.publish import edition
 from ballotbook.scorecard import verdict
 from ballotbook.turnout.fits import past_turnout

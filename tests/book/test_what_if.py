@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from book.scenarios import compared
 
-from ballotbook.calendar import DEFAULT_CYCLE, described_cycles
+from ballotbook.calendar import REPLAY_CYCLE, described_cycles
 from ballotbook.explorers import what_if
 from ballotbook.publish import edition
 
@@ -25,7 +25,7 @@ def test_a_what_if_gives_the_odds_that_sifting_simulations_does(year, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("deno"), reason="the what-if's arithmetic needs `deno`")
 def test_one_choice_is_as_likely_as_the_list_of_races_says(tmp_path):
-    forecast = edition.forecast(edition.day(DEFAULT_CYCLE))
+    forecast = edition.forecast(edition.day(REPLAY_CYCLE))
     races = forecast.races.query("0.05 < rep_win_prob < 0.95 and office == 'senate'")
     what_if.write(forecast, tmp_path)
     found = what_if.answers(forecast, list(races["race_id"] + "=R"), tmp_path)

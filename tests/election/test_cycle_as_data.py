@@ -79,7 +79,7 @@ def test_on_a_cycles_first_day_nobody_is_nominated_and_a_barred_governor_is_gone
 
 
 BALLOT = """
-from ballotbook.history.folder_races import folder_races
+from ballotbook.history.folder.races import folder_races
 race = folder_races(2028).set_index("race_id").loc["{}"]
 print(race["incumbency"], race["holder_undecided"], race["certain_party"] or "-")
 """

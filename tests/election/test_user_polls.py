@@ -7,7 +7,7 @@ import pytest
 
 from ballotbook.election.user_polls import read_user_polls
 from ballotbook.errors import BallotBookError
-from ballotbook.history.folder_races import folder_races
+from ballotbook.history.folder.races import folder_races
 from ballotbook.history.races import races as all_races
 from ballotbook.intake.folder import folder_polls
 from ballotbook.intake.pinned import past_polls

@@ -9,14 +9,14 @@ import pytest
 from ballotbook import reads
 from ballotbook.errors import BallotBookError
 from ballotbook.history import races as ballots
-from ballotbook.history.cycle_folder import (
+from ballotbook.history.folder.files import (
     folder_approval,
     folder_leans,
     folder_seats_not_up,
     folder_special_elections,
 )
-from ballotbook.history.folder_races import folder_races
-from ballotbook.history.folder_results import folder_results
+from ballotbook.history.folder.races import folder_races
+from ballotbook.history.folder.results import folder_results
 from ballotbook.history.races import races, results
 from ballotbook.history.view import View
 from ballotbook.intake.folder import folder_polls, folder_ratings

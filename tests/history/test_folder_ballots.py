@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from ballotbook.history.county_ballots import county_ballots
-from ballotbook.history.folder_ballots import folder_ballots
+from ballotbook.history.folder.ballots import folder_ballots
 
 pytestmark = pytest.mark.sources
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, election_eve
+from ballotbook.calendar import BACKTEST_CYCLES, REPLAY_CYCLE, election_eve
 from ballotbook.election.run import first_pass
 from ballotbook.election.turnout_backtest import (
     backtest_turnout,
@@ -54,8 +54,8 @@ def test_the_published_design_is_the_rules_pick():
 
 
 def test_every_county_is_forecast_and_adds_up_to_its_state():
-    races, rng = first_pass(election_eve(DEFAULT_CYCLE)), np.random.default_rng(0)
-    turnout = simulate_turnout(turnout_prior(DEFAULT_CYCLE), races, 500, rng)
+    races, rng = first_pass(election_eve(REPLAY_CYCLE)), np.random.default_rng(0)
+    turnout = simulate_turnout(turnout_prior(REPLAY_CYCLE), races, 500, rng)
     counties = turnout.counties
     assert len(counties) == 3106 and len(turnout.states) == 52 and counties.notna().all(axis=None)
     assert counties["turnout"].between(counties["turnout_lo80"], counties["turnout_hi80"]).all()
@@ -81,6 +81,6 @@ def test_past_turnout_is_believable_or_marked():
 
 
 def test_the_county_pages_and_the_forecast_agree_on_the_last_midterm():
-    last = past_turnout().query(f"year == {DEFAULT_CYCLE - 4}").set_index("fips")["turnout"]
-    counties = turnout_prior(DEFAULT_CYCLE).counties.set_index("fips")
+    last = past_turnout().query(f"year == {REPLAY_CYCLE - 4}").set_index("fips")["turnout"]
+    counties = turnout_prior(REPLAY_CYCLE).counties.set_index("fips")
     np.testing.assert_allclose(counties["last_midterm_turnout"], last[counties.index], atol=1e-4)

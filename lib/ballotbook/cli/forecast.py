@@ -49,7 +49,7 @@ def forecast(
     office
         `all` is the Senate, governors and the House, and from 2028 the presidency too.
     """
-    from ballotbook.calendar import DEFAULT_CYCLE, election_eve
+    from ballotbook.calendar import REPLAY_CYCLE, election_eve
     from ballotbook.election.president import offices_asked, only
     from ballotbook.election.run import load_cycle, run_cycle
     from ballotbook.election.tables import write_forecast
@@ -59,7 +59,7 @@ def forecast(
     from ballotbook.reports import changes
     from ballotbook.uploads.table import fate_lines, for_spreadsheets
 
-    as_of = as_of or election_eve(DEFAULT_CYCLE)
+    as_of = as_of or election_eve(REPLAY_CYCLE)
     offices = offices_asked(office, as_of)
     with writing(out, "forecast", polls) as folder:
         cycle = load_cycle(View(as_of))

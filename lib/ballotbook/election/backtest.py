@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates, has_results
+from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates
 from ballotbook.election.predictions import baseline_predictions, judged, outcomes
 from ballotbook.election.run import (
     forecast_artifacts,
@@ -78,5 +78,5 @@ ARTIFACTS = tuple(
         partial(_walk, year),
         forecast_artifacts(year),
     )
-    for year in filter(has_results, race_cycles())
+    for year in race_cycles()[:-1]
 )

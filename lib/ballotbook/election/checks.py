@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import DEFAULT_CYCLE
+from ballotbook.calendar import REPLAY_CYCLE
 from ballotbook.polls.average import pairs as paired
 from ballotbook.polls.average import read_polls
 from ballotbook.polls.design import NOISE, POLL_ERRORS, SHIFTS
@@ -84,8 +84,8 @@ def _check(cycle: int, tables: Tables) -> Tables:
 
 CHECKS = Artifact(
     "checks",
-    partial(known, DEFAULT_CYCLE),
-    partial(_check, DEFAULT_CYCLE),
-    (learned(DEFAULT_CYCLE),),
+    partial(known, REPLAY_CYCLE),
+    partial(_check, REPLAY_CYCLE),
+    (learned(REPLAY_CYCLE),),
 )
 ARTIFACTS = (CHECKS,)

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import cycle_start, forecast_cycles, has_results
+from ballotbook.calendar import cycle_start, forecast_cycles
 from ballotbook.election.backtest import FEWER_SIMS
 from ballotbook.election.predictions import outcomes, race_predictions
 from ballotbook.election.run import make_cycle, tables_on
@@ -17,12 +17,13 @@ from ballotbook.history.holders import unnamed_races
 from ballotbook.history.national import national_vote
 from ballotbook.history.races import races, results
 from ballotbook.history.view import Table, View
+from ballotbook.races.ballots import ballot_tables
 from ballotbook.races.fits import learned
-from ballotbook.races.inputs import ballot_tables, campaign
+from ballotbook.races.inputs import campaign
 from ballotbook.races.simulate import simulate
 from ballotbook.store import Artifact, Tables
 
-CYCLES = tuple(year for year in forecast_cycles() if year >= 2012 and has_results(year))
+CYCLES = tuple(year for year in forecast_cycles()[:-1] if year >= 2012)
 BASELINE = "same_as_last_time"
 
 

@@ -12,7 +12,6 @@ from ballotbook.calendar import (
     LAST_SOURCED_CYCLE,
     PRESIDENTIAL_CYCLES,
     cycle_of,
-    cycle_setting,
     described_cycles,
     election_eve,
 )
@@ -21,6 +20,7 @@ from ballotbook.history.president_context import electorates
 from ballotbook.history.president_results import nominees_settled
 from ballotbook.history.view import View
 from ballotbook.races.result import OFFICES, Forecast
+from ballotbook.settings import cycle_setting
 
 COLLEGE_COLUMNS = ["place", "electors", "tipping_prob"]
 

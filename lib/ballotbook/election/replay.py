@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from ballotbook import SEED, SIMS
-from ballotbook.calendar import DEFAULT_CYCLE, election_eve, fitting_day
+from ballotbook.calendar import REPLAY_CYCLE, election_eve, fitting_day
 from ballotbook.election.run import (
     forecast_artifacts,
     make_cycle,
@@ -25,7 +25,7 @@ FEWER_SIMS = 4000
 RUNS = ((True, PUBLISHED, SIMS), (False, WITHOUT_POLLS, FEWER_SIMS))
 # A firm with fewer polls is not tried.
 FEWEST_POLLS = 5
-EVE = election_eve(DEFAULT_CYCLE)
+EVE = election_eve(REPLAY_CYCLE)
 
 
 def replay() -> Tables:
@@ -47,7 +47,7 @@ def _eve(inputs: Tables) -> Cycle:
 
 def _replay(inputs: Tables) -> Tables:
     """A `Cycle` reads only the polls and ratings that were known on its day."""
-    cycle = replace(_eve(inputs), as_of=fitting_day(DEFAULT_CYCLE))
+    cycle = replace(_eve(inputs), as_of=fitting_day(REPLAY_CYCLE))
     turnout = {sims: shared_turnout(cycle, sims) for _, _, sims in RUNS}
     chambers, races = [], []
     while cycle.as_of <= EVE:
@@ -84,7 +84,7 @@ def _leave_each_out(inputs: Tables) -> Tables:
     return {"changes": pd.concat(changes, ignore_index=True)}
 
 
-_INPUTS, _NEEDS = partial(tables_by_day, (EVE,)), forecast_artifacts(DEFAULT_CYCLE)
+_INPUTS, _NEEDS = partial(tables_by_day, (EVE,)), forecast_artifacts(REPLAY_CYCLE)
 REPLAY = Artifact("replay", _INPUTS, _replay, _NEEDS)
 POLLSTERS = Artifact("pollsters-left-out", _INPUTS, _leave_each_out, _NEEDS)
 ARTIFACTS, STUDIES = (REPLAY,), (POLLSTERS,)

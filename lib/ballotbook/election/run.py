@@ -20,10 +20,11 @@ from ballotbook.calendar import (
 from ballotbook.errors import BallotBookError
 from ballotbook.history.view import View
 from ballotbook.races import simulate as races
+from ballotbook.races.ballots import ballot_tables, folder_tables
 from ballotbook.races.cycle import Cycle
 from ballotbook.races.design import PUBLISHED
-from ballotbook.races.fits import learned
-from ballotbook.races.inputs import ballot_tables, campaign
+from ballotbook.races.fits import learned, past
+from ballotbook.races.inputs import campaign
 from ballotbook.races.result import Forecast
 from ballotbook.races.simulate import DrawTurnout, simulate
 from ballotbook.stats.design import Design
@@ -55,10 +56,10 @@ def load_cycle(view: View, design: Design = PUBLISHED, fit: Tables | None = None
 
 def day_tables(view: View) -> Tables:
     """All that a forecast reads, but for its fits."""
-    is_stored = view.cycle > LAST_SOURCED_CYCLE
-    return (ballot(view.cycle).load() if is_stored else ballot_tables(view)) | campaign(
-        view, view.cycle
-    )
+    if view.cycle <= LAST_SOURCED_CYCLE:
+        return ballot_tables(view) | campaign(view, view.cycle)
+    ballot = folder_tables(view.cycle, view.as_of, past(view.cycle).load())
+    return ballot | campaign(view, view.cycle)
 
 
 def make_cycle(
@@ -92,17 +93,8 @@ def shared_turnout(cycle: Cycle, sims: int) -> DrawTurnout | None:
     return lambda *_: turnout
 
 
-def ballot(cycle: int) -> Artifact:
-    """A folder's races with their features, stored so that its forecast needs no source."""
-    return Artifact(f"races/{cycle}/ballot", partial(_ballot, cycle))
-
-
-def _ballot(cycle: int) -> Tables:
-    return ballot_tables(View(election_eve(cycle)))
-
-
 def race_artifacts(year: int) -> tuple[Artifact, ...]:
-    return learned(year), *([ballot(year)] if year > LAST_SOURCED_CYCLE else [])
+    return (learned(year), past(year)) if year > LAST_SOURCED_CYCLE else (learned(year),)
 
 
 def turnout_artifacts(year: int) -> tuple[Artifact, ...]:

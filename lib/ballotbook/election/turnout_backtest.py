@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, fitting_day, is_midterm
+from ballotbook.calendar import BACKTEST_CYCLES, REPLAY_CYCLE, fitting_day, is_midterm
 from ballotbook.election.run import first_pass, race_artifacts
 from ballotbook.election.walk import (
     HORIZONS,
@@ -132,7 +132,7 @@ def _backtest(cycle: int, inputs: Tables) -> Tables:
 
 def _nation_inputs() -> Tables:
     before = (nation_table(View(fitting_day(cycle))).tail(1) for cycle in NATIONAL_MIDTERMS)
-    after = nation_table(View(fitting_day(DEFAULT_CYCLE))).dropna()
+    after = nation_table(View(fitting_day(REPLAY_CYCLE))).dropna()
     return {"before": pd.concat(before, ignore_index=True), "after": after}
 
 

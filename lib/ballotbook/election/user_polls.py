@@ -11,7 +11,7 @@ import pandas as pd
 
 from ballotbook.calendar import cycle_of
 from ballotbook.errors import BallotBookError
-from ballotbook.history.people import name_words
+from ballotbook.history.names import name_words
 from ballotbook.intake import published as published_polls
 from ballotbook.intake import typed as poll_table
 from ballotbook.intake.layout import POPULATION_RANK, in_layout

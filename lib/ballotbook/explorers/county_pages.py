@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ballotbook.calendar import DEFAULT_CYCLE, is_midterm
+from ballotbook.calendar import REPLAY_CYCLE, is_midterm
 from ballotbook.display import maps, theme, words
 from ballotbook.display.tables import MISSING
 from ballotbook.explorers import explorer
@@ -62,17 +62,17 @@ def history_chart(years: list[int]) -> alt.LayerChart:
 
 
 def write(forecasts: Mapping[int, Forecast]) -> None:
-    counties = forecasts[DEFAULT_CYCLE].counties.sort_values("ballots", ascending=False)
+    counties = forecasts[REPLAY_CYCLE].counties.sort_values("ballots", ascending=False)
     blind = verdict.released("counties")
-    said = [blind.assign(year=DEFAULT_CYCLE, kind="")] + [
-        forecast.counties.assign(year=year, kind="Replay" if year == DEFAULT_CYCLE else "Forecast")
+    said = [blind.assign(year=REPLAY_CYCLE, kind="")] + [
+        forecast.counties.assign(year=year, kind="Replay" if year == REPLAY_CYCLE else "Forecast")
         for year, forecast in forecasts.items()
     ]
     places = pd.read_csv(maps.GEOGRAPHY / "places.csv", dtype={"fips": str}).fillna({"people": 0})
-    tables = pd.concat(said), _history(forecasts[DEFAULT_CYCLE]), places.sort_values("people")
+    tables = pd.concat(said), _history(forecasts[REPLAY_CYCLE]), places.sort_values("people")
     rows = [explorer.rows_by(table, "fips") for table in tables]
     entries = [_entry(c, *(its[c.fips] for its in rows)) for c in counties.itertuples()]
-    columns = ["County", f"{DEFAULT_CYCLE} result", *map(explorer.cycle_name, forecasts)]
+    columns = ["County", f"{REPLAY_CYCLE} result", *map(explorer.cycle_name, forecasts)]
     listing = Listing(columns, entries, via="Includes")
     explorer.write("counties", [listing], {"history": history_chart(list(forecasts))})
 
@@ -86,13 +86,13 @@ def _history(forecast: Forecast) -> pd.DataFrame:
     """Each county's turnout by year, with its `MARKS`. The last midterm's is the forecast's own."""
     counties, past = forecast.counties.set_index("fips"), past_turnout().assign(provisional=False)
     last = past["fips"].map(counties["last_midterm_turnout"])
-    past["turnout"] = past["turnout"].mask(past["year"] == DEFAULT_CYCLE - 4, last)
+    past["turnout"] = past["turnout"].mask(past["year"] == REPLAY_CYCLE - 4, last)
     counted = verdict.blind().card.by_place.set_index("place")
     is_whole = ~counties["state"].duplicated(keep=False) & ~counties.index.isin(counted.index)
     counted = counted.reindex(counties["state"].where(is_whole, counties.index))
     rate = counted["actual"]
     latest = counted[["provisional"]].assign(
-        year=DEFAULT_CYCLE,
+        year=REPLAY_CYCLE,
         ballots=rate * counted["cvap"],
         turnout=rate.clip(upper=1),
         estimated=False,
@@ -104,12 +104,12 @@ def _history(forecast: Forecast) -> pd.DataFrame:
 
 def _entry(county: Any, said: list[Any], past: list[Any], places: list[Any]) -> Entry:
     name, live = f"{county.name}, {county.state}", said[1:]
-    result = next((row for row in past if row.year == DEFAULT_CYCLE), None)
+    result = next((row for row in past if row.year == REPLAY_CYCLE), None)
     citizens = f"about {about(county.cvap)} adult citizens"
-    summary = f"We hold no count for {DEFAULT_CYCLE}. It has {citizens}."
+    summary = f"We hold no count for {REPLAY_CYCLE}. It has {citizens}."
     if result:
         cast = f"about {about(result.ballots)} ballots, from {words.percent(result.turnout)}"
-        summary = f"In {DEFAULT_CYCLE} it cast {cast} of {citizens}."
+        summary = f"In {REPLAY_CYCLE} it cast {cast} of {citizens}."
         summary += " The count is provisional." * result.provisional
     return Entry(
         id=county.fips,
@@ -180,7 +180,7 @@ def _past(past: list[Any]) -> Block:
     by_year = {row.year: row for row in past}
     rows = [
         [str(year), _rate(by_year.get(year)), _rate(by_year.get(year - 2))]
-        for year in range(DEFAULT_CYCLE, 2000, -4)
+        for year in range(REPLAY_CYCLE, 2000, -4)
     ]
     used = "".join(map(_marks, past))
     note = " ".join(f"{mark} {text}" for mark, text in MARKS.values() if mark in used)

@@ -17,7 +17,7 @@ from typing import Any
 import pandas as pd
 import vl_convert
 
-from ballotbook.calendar import DEFAULT_CYCLE, cycle_of, described_cycles
+from ballotbook.calendar import REPLAY_CYCLE, cycle_of, described_cycles
 from ballotbook.display import theme, words
 from ballotbook.display.drawing import Chart, as_spec
 from ballotbook.publish import edition
@@ -72,7 +72,7 @@ def forecasts(as_of: date) -> dict[int, Forecast]:
 
 
 def cycle_name(year: int) -> str:
-    return f"{year} {'replay' if year == DEFAULT_CYCLE else 'forecast'}"
+    return f"{year} {'replay' if year == REPLAY_CYCLE else 'forecast'}"
 
 
 def race_terms(race: Any) -> dict[str, Any]:

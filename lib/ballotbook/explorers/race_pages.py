@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ballotbook.calendar import DEFAULT_CYCLE
+from ballotbook.calendar import REPLAY_CYCLE
 from ballotbook.display import odds, race_charts, tables, words
 from ballotbook.display.drawing import Spec, as_spec
 from ballotbook.display.race_charts import WITH_POLLS, epoch_days, lead
@@ -15,7 +15,7 @@ from ballotbook.display.tables import MISSING
 from ballotbook.election.replay import replay
 from ballotbook.explorers import explorer
 from ballotbook.explorers.explorer import Block, Entry, Listing, rows_by
-from ballotbook.intake.folder import folder_ratings
+from ballotbook.history.folder.ratings import folder_ratings
 from ballotbook.polls.average import OLDEST_DAYS
 from ballotbook.races.result import Forecast
 from ballotbook.scorecard import verdict
@@ -46,7 +46,7 @@ def _listing(year: int, forecast: Forecast) -> Listing:
     known = ratings[ratings["known_on"] <= pd.Timestamp(forecast.as_of)].sort_values("known_on")
     latest = rows_by(known.drop_duplicates(["race_id", "rater"], keep="last"))
     series, blind, results = {}, {}, {}
-    if is_replay := year == DEFAULT_CYCLE:
+    if is_replay := year == REPLAY_CYCLE:
         series = _series(race_charts.replayed(replay(), forecast)["races"])
         blind = rows_by(odds.with_favourite(verdict.released("races")))
         results = {r.race_id: r for r in verdict.blind().results.itertuples() if r.winner_party}

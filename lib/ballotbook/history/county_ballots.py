@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.calendar import LAST_SOURCED_CYCLE, described_cycles, is_midterm
+from ballotbook.calendar import LAST_SOURCED_CYCLE, closed_cycles, is_midterm
 from ballotbook.history.county_units import named_codes, unit_codes, units
 from ballotbook.history.cross_check import ESTIMATED, STATUSES, reconcile
 from ballotbook.history.days import year_end
-from ballotbook.history.folder_ballots import folder_ballots
+from ballotbook.history.folder.ballots import folder_ballots
 from ballotbook.history.schema import FLAG, POSITIVE, TEXT, WHOLE, checked, one_of, share
 from ballotbook.reads import data_file
 from ballotbook.sources import county_counts
@@ -40,7 +40,7 @@ def county_ballots() -> pd.DataFrame:
             before = table["ballots"].reindex(states.index)
     table = pd.concat(tables, ignore_index=True)
     table["dem_share"] = _presidential_shares(table)
-    for year in described_cycles():
+    for year in closed_cycles():
         if (path := data_file(f"{year}/ballots.csv")).exists():
             alike = table[table["year"] % 4 == year % 4].groupby("fips")["ballots"].last()
             table = pd.concat([table, folder_ballots(path, alike).assign(year=year)])

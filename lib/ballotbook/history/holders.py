@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting, has_results
+from ballotbook.calendar import LAST_SOURCED_CYCLE
 from ballotbook.history.days import cycle_starts, year_end
+from ballotbook.history.folder.lines import redrawn_states
 from ballotbook.history.people import winners
 from ballotbook.history.races import all_returns, first_term, races
 from ballotbook.reads import data_file
@@ -31,10 +32,6 @@ def unnamed_races() -> pd.DataFrame:
     A state whose map changed has no House races here.
     """
     ballot = races().query(f"cycle >= {FIRST_CYCLE} and cycle % 2 == 0 and not special")
-    finished = [cycle for cycle in ballot["cycle"].unique() if has_results(cycle)]
-    ballot = ballot[
-        ballot["cycle"].isin(finished) & (ballot["election_date"].dt.year == ballot["cycle"])
-    ]
     won = winners(all_returns())
     won = won.assign(seat=_seats(won), date=won["date"].astype("M8[us]"))
     start = cycle_starts(ballot["cycle"]).astype("M8[us]")
@@ -56,7 +53,7 @@ def unnamed_races() -> pd.DataFrame:
         incumbency=side, holder_undecided=side != 0, incumbent=table["name"].where(side != 0, ""),
         dem_id=person.where(side == 1, ""), rep_id=person.where(side == -1, ""),
     )  # fmt: skip
-    table["first_term"] = first_term(table, all_returns())
+    table["first_term"] = first_term(table, winners(all_returns()))
     return table[[*ballot.columns, "holder_ran"]].sort_values("race_id", ignore_index=True)
 
 
@@ -84,7 +81,7 @@ def _map_stood(table: pd.DataFrame) -> pd.Series:
             return seats.get((cycle, state)) == seats.get((cycle - 2, state)) == 1
         is_sourced = cycle <= LAST_SOURCED_CYCLE
         return state not in (
-            REDRAWN.get(cycle, "").split() if is_sourced else cycle_setting(cycle, "redrawn", [])
+            REDRAWN.get(cycle, "").split() if is_sourced else redrawn_states(cycle)
         )
 
     places = list(zip(table["cycle"], table["state"], strict=True))

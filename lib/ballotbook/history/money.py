@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ballotbook.history.days import day_in
-from ballotbook.history.people import surname
+from ballotbook.history.names import surname
 from ballotbook.history.races import races
 from ballotbook.history.schema import NUMBER, TEXT, WHOLE, checked
 from ballotbook.sources.campaign_finance import read_receipts

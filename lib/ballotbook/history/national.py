@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from ballotbook.calendar import cycle_setting, forecast_cycles, is_midterm, president_party
-from ballotbook.history.cycle_folder import folder_special_elections
+from ballotbook.calendar import closed_cycles, forecast_cycles, is_midterm, president_party
 from ballotbook.history.days import cycle_starts, day_in, year_end
+from ballotbook.history.folder.files import folder_special_elections
 from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.races import races, results
 from ballotbook.history.schema import WHOLE, checked, one_of, share
-from ballotbook.reads import data_files
+from ballotbook.reads import data_file
+from ballotbook.settings import cycle_setting
 from ballotbook.sources.download import fetch
 from ballotbook.sources.state_turnout import read_long_series, read_state_turnout
 from ballotbook.store import cached
@@ -47,7 +48,12 @@ def presidents() -> pd.DataFrame:
 
 def special_elections() -> pd.DataFrame:
     """The national vote that a cycle's special elections imply, from those before 1 October."""
-    cycle = int(data_files("*/special_elections.csv")[-1][:4])
+    return folder_specials(
+        max(c for c in closed_cycles() if data_file(f"{c}/special_elections.csv").exists())
+    )
+
+
+def folder_specials(cycle: int) -> pd.DataFrame:
     table = folder_special_elections(cycle)
     table["implied_share"] = 0.5 + (table["baseline_pres_margin"] + table["median_swing"]) / 200
     latest = pd.Timestamp(cycle_setting(cycle, "last_special_election"))

@@ -1,36 +1,16 @@
 """Stable identities for candidates, and who held a seat when they ran."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from functools import cache
 from typing import Any
 
 import pandas as pd
 
+from ballotbook.history.names import share_a_given_name, surname
 from ballotbook.reads import data_file
 from ballotbook.sources.race_returns import SEAT, read_returns
 from ballotbook.store import cached
 
-NOT_NAMES = {"jr", "sr", "ii", "iii", "iv"}
 YEARS_TO_LINK = 14
-
-
-@cache
-def name_words(name: str) -> tuple[str, ...]:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    words = re.findall(r"[a-z]{2,}", plain.replace("'", ""))
-    return tuple(word for word in words if word not in NOT_NAMES)
-
-
-def surname(name: str) -> str:
-    return next(reversed(name_words(name)), "")
-
-
-def share_a_given_name(one: str, other: str) -> bool:
-    """By the first three letters, so that Tom meets Tommy, and Chris meets Christopher."""
-    first, second = ({word[:3] for word in name_words(name)[:-1]} for name in (one, other))
-    return bool(first & second)
 
 
 @cached

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from ballotbook.calendar import described_cycles
-from ballotbook.history.cycle_folder import folder_approval
+from ballotbook.calendar import closed_cycles
 from ballotbook.history.days import day_in, year_end
+from ballotbook.history.folder.files import folder_approval
 from ballotbook.history.president_results import results
 from ballotbook.history.schema import (
     DATE,
@@ -42,8 +42,12 @@ def first_quarters() -> pd.DataFrame:
 def approval() -> pd.DataFrame:
     """The president's net approval in each reading, in points: Gallup's to January 2025, and
     then those in the cycles' folders, whoever took them."""
-    cycles = [c for c in described_cycles() if data_file(f"{c}/approval.csv").exists()]
-    table = pd.concat([read_approval(), *map(folder_approval, cycles)], ignore_index=True)
+    cycles = [c for c in closed_cycles() if data_file(f"{c}/approval.csv").exists()]
+    return net_approval(pd.concat([read_approval(), *map(folder_approval, cycles)]))
+
+
+def net_approval(readings: pd.DataFrame) -> pd.DataFrame:
+    table = readings.reset_index(drop=True)
     table = table.assign(
         net=table["approve"] - table["disapprove"],
         known_on=table["published"].fillna(table["end_date"] + APPROVAL_DELAY),

@@ -4,11 +4,11 @@ from datetime import date
 
 import pandas as pd
 
-from ballotbook.calendar import cycle_setting, described_cycles, has_results, president_party
-from ballotbook.errors import BallotBookError
-from ballotbook.history.cycle_folder import folder_electors
+from ballotbook.calendar import closed_cycles, president_party
 from ballotbook.history.days import cycle_starts, year_end
-from ballotbook.history.folder_results import folder_results
+from ballotbook.history.folder.files import folder_electors
+from ballotbook.history.folder.races import folder_nominees
+from ballotbook.history.folder.results import folder_results
 from ballotbook.history.schema import (
     DATE,
     FLAG,
@@ -22,6 +22,7 @@ from ballotbook.history.schema import (
     require,
     share,
 )
+from ballotbook.settings import cycle_setting
 from ballotbook.sources.president_returns import (
     NATION,
     read_electors,
@@ -30,7 +31,6 @@ from ballotbook.sources.president_returns import (
     read_shares,
     read_votes,
 )
-from ballotbook.uploads.places import state_codes
 
 FIRST_STATE_RESULTS = 1972
 # The first election at which each state gave an elector to each district, and how many it has.
@@ -55,7 +55,7 @@ def nominees_settled(cycle: int) -> date:
 
 
 def _described() -> list[int]:
-    return [cycle for cycle in described_cycles() if "president" in cycle_setting(cycle, "offices")]
+    return [cycle for cycle in closed_cycles() if "president" in cycle_setting(cycle, "offices")]
 
 
 def contests() -> pd.DataFrame:
@@ -70,17 +70,17 @@ def contests() -> pd.DataFrame:
             states[split].assign(place=f"{state}-{number:02}", district=number, electors=1)
             for number in range(1, count + 1)
         ]
-    for cycle in _described():
-        places = folder_electors(cycle)
-        districts.append(
-            places.assign(cycle=cycle, place=places["race_id"].str[15:])[states.columns]
-        )
-    table = pd.concat([states, *districts])
+    table = pd.concat([states, *districts, *map(folder_contests, _described())])
     return checked(
         table.assign(race_id=race_ids(table), known_on=cycle_starts(table["cycle"])), ["race_id"],
         cycle=WHOLE, place=TEXT, electors=Column(int, POSITIVE.allows), district=WHOLE, state=TEXT,
         race_id=TEXT,
     )  # fmt: skip
+
+
+def folder_contests(cycle: int) -> pd.DataFrame:
+    places = folder_electors(cycle).drop(columns="office")
+    return places.assign(cycle=cycle, place=places["race_id"].str[15:])
 
 
 def nominees() -> pd.DataFrame:
@@ -98,14 +98,8 @@ def nominees() -> pd.DataFrame:
     homes = pd.DataFrame(HOME_STATES, index=["dem_home", "rep_home"]).T
     table = table.join(homes)
     for cycle in _described():
-        blank = dict.fromkeys(["dem_candidate", "rep_candidate", "dem_home", "rep_home"], "")
-        known = blank | cycle_setting(cycle, "nominees", {})
-        for column in ("dem_home", "rep_home"):
-            code = state_codes(pd.Series([known[column]])).item() if known[column] else ""
-            if pd.isna(code):
-                raise BallotBookError(f"data/{cycle}/cycle.toml: {known[column]!r} is not a state.")
-            known[column] = code
-        table.loc[cycle] = known | {"party": president_party(cycle), "incumbent": False}
+        known = {"party": president_party(cycle), "incumbent": False}
+        table.loc[cycle] = folder_nominees(cycle) | known
     table = table.reset_index()
     table["known_on"] = pd.to_datetime(table["cycle"].map(nominees_settled))
     home = Column(str, nullable=True)
@@ -119,7 +113,7 @@ def nominees() -> pd.DataFrame:
 def results() -> pd.DataFrame:
     """Two-party shares, from counted votes where we hold them. The nation's go back to 1948."""
     counted = read_votes()
-    for cycle in filter(has_results, _described()):
+    for cycle in _described():
         rows = folder_results(cycle).query("race_id.str.contains('president')")
         cast = (rows["dem_votes"] + rows["rep_votes"]) / (1 - rows["other_share"].fillna(0))
         rows = rows.assign(place=rows["race_id"].str[15:], votes=cast)

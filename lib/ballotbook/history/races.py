@@ -7,15 +7,14 @@ import pandas as pd
 
 from ballotbook.calendar import (
     BACKTEST_CYCLES,
-    described_cycles,
+    closed_cycles,
     fitting_day,
-    has_results,
     president_party,
 )
-from ballotbook.history.cycle_folder import folder_seats_not_up
 from ballotbook.history.days import cycle_starts, day_in, year_end
-from ballotbook.history.folder_races import RULES, folder_races
-from ballotbook.history.folder_results import as_returns, folder_results, with_identities
+from ballotbook.history.folder.news import RULES
+from ballotbook.history.folder.races import folder_races, folder_seats_not_up
+from ballotbook.history.folder.results import as_returns, folder_results, with_identities
 from ballotbook.history.incumbents import caucuses, incumbency
 from ballotbook.history.past_races import past_races, race_ids
 from ballotbook.history.people import identified_returns, winners
@@ -48,7 +47,7 @@ def races() -> pd.DataFrame:
     table = pd.concat(
         [past.assign(third_candidate="", holder_undecided=False), *described], ignore_index=True
     )
-    table["first_term"] = first_term(table, returns)
+    table["first_term"] = first_term(table, winners(returns))
     table["known_on"] = day_in(table["cycle"], "01-01")
     table["independent_caucus"] = table["race_id"].map(caucuses()).fillna("O")
     number = Column(float, nullable=True)
@@ -73,7 +72,7 @@ def results() -> pd.DataFrame:
         winner_caucus=_caucus(table["race_id"], table["winner_party"]),
         known_on=year_end(table["cycle"]),
     )
-    finished = [folder_results(cycle) for cycle in described_cycles() if has_results(cycle)]
+    finished = [folder_results(cycle) for cycle in closed_cycles()]
     finished = [rows[~rows["race_id"].str.contains("president")] for rows in finished]
     return in_results_layout(pd.concat([in_results_layout(table), *finished]))
 
@@ -82,7 +81,7 @@ def results() -> pd.DataFrame:
 def seats_not_up() -> pd.DataFrame:
     """Past seats count for the caucus of whoever last won them."""
     won, ballot = winners(identified_returns()), two_sided_races()
-    tables = [folder_seats_not_up(cycle) for cycle in described_cycles()]
+    tables = [folder_seats_not_up(cycle) for cycle in closed_cycles()]
     for cycle in BACKTEST_CYCLES:
         before = won[(won["office"] != "house") & (won["date"] < pd.Timestamp(fitting_day(cycle)))]
         held = before.drop_duplicates(["office", "state", "seat"], keep="last")
@@ -90,7 +89,11 @@ def seats_not_up() -> pd.DataFrame:
         held = held.merge(up, how="left_anti", on=list(up.columns))
         caucus = _caucus(race_ids(held), held["party"], fitting_day(cycle))
         tables.append(held.assign(cycle=cycle, caucus=caucus))
-    seats = pd.concat(tables, ignore_index=True)
+    return counted_seats(pd.concat(tables, ignore_index=True))
+
+
+def counted_seats(seats: pd.DataFrame) -> pd.DataFrame:
+    """From a row for each seat that is not up, a row for each cycle and office."""
     table = pd.crosstab([seats["cycle"], seats["office"]], seats["caucus"])
     table = table.reindex(columns=["D", "R", "O"], fill_value=0)
     table = table.set_axis(["dem", "rep", "other"], axis="columns").reset_index()
@@ -108,7 +111,15 @@ def seats_not_up() -> pd.DataFrame:
 @cached
 def past_winners() -> pd.DataFrame:
     won = winners(all_returns()).query("person != ''")
-    return won[["person", "cycle"]].assign(known_on=year_end(won["cycle"]))
+    return won[["person", "office", "cycle", "special"]].assign(known_on=year_end(won["cycle"]))
+
+
+@cached
+def past_candidates() -> pd.DataFrame:
+    """What `people.identify` goes by."""
+    rows = all_returns().query("party != 'O'")
+    columns = ["person", "name", "state", "party", "office", "cycle", "date", "won"]
+    return rows[columns].assign(known_on=year_end(rows["cycle"]))
 
 
 def all_returns() -> pd.DataFrame:
@@ -117,15 +128,14 @@ def all_returns() -> pd.DataFrame:
 
 @remembered
 def _described() -> tuple[list[pd.DataFrame], pd.DataFrame]:
-    """Each folder's races, and the returns with those of the finished folders added."""
+    """Each closed folder's races, and the returns with theirs added."""
     returns = identified_returns()
     described = []
-    for cycle in described_cycles():
+    for cycle in closed_cycles():
         ballot = with_identities(folder_races(cycle).query("office != 'president'"), returns)
         described.append(ballot)
-        if has_results(cycle):
-            later = as_returns(ballot, folder_results(cycle))
-            returns = pd.concat([returns, later], ignore_index=True)
+        later = as_returns(ballot, folder_results(cycle))
+        returns = pd.concat([returns, later], ignore_index=True)
     return described, returns
 
 
@@ -139,9 +149,8 @@ def _caucus(race: pd.Series, party: pd.Series, day: date | None = None) -> pd.Se
     return race.map(caucuses(day)).fillna(party.replace("I", "O"))
 
 
-def first_term(table: pd.DataFrame, returns: pd.DataFrame) -> pd.Series:
+def first_term(table: pd.DataFrame, won: pd.DataFrame) -> pd.Series:
     """An incumbent who has won this office in at most one earlier cycle."""
-    won = winners(returns)
     won = won[~won["special"] | (won["office"] != "house")]
     wins = won.drop_duplicates(["person", "office", "cycle"])[["person", "office", "cycle"]]
     person = table["dem_id"].where(table["incumbency"] == 1, table["rep_id"])

@@ -1,10 +1,13 @@
 """The region and make-up of each race's electorate."""
 
+from collections.abc import Callable
+
 import pandas as pd
 from scipy.special import logit
 
-from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting
+from ballotbook.calendar import LAST_SOURCED_CYCLE
 from ballotbook.history.days import cycle_starts
+from ballotbook.history.folder.lines import redrawn_states
 from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.president_context import TRAITS, censuses
 from ballotbook.history.president_results import contests
@@ -49,35 +52,41 @@ def traits() -> pd.DataFrame:
     exception to the as-of rule. They hold no votes.
     """
     ballot = pd.concat([races(), contests()], ignore_index=True)
-    table = pd.merge_asof(
-        ballot.assign(known_on=cycle_starts(ballot["cycle"])).sort_values("known_on"),
-        censuses().astype({"known_on": "datetime64[us]"}).sort_values("known_on"),
-        on="known_on",
-        by="state",
-    ).dropna(subset=TRAITS)
-    presidential = leans().merge(table[["race_id", "cycle"]]).query("election < cycle")
-    table["lean"] = logit(table["race_id"].map(latest_lean(presidential)))
-    for cycle, seats in table.query("office == 'house' and lean.notna()").groupby("cycle"):
-        table.loc[seats.index, TRAITS] += _differences(seats, int(cycle))
-    table[TRAITS] = table[TRAITS].clip(0, 1)
-    table["region"] = table["state"].map(DIVISIONS)
+    before = leans().merge(ballot[["race_id", "cycle"]]).query("election < cycle")
+    ballot["lean"] = logit(ballot["race_id"].map(latest_lean(before)))
+    table = with_traits(ballot, censuses(), district_survey)
     return checked(table, ["race_id"], race_id=TEXT, region=TEXT, **dict.fromkeys(TRAITS, share()))
 
 
-def _differences(seats: pd.DataFrame, cycle: int) -> pd.DataFrame:
+def with_traits(
+    ballot: pd.DataFrame, census: pd.DataFrame, survey: Callable[[int], pd.DataFrame]
+) -> pd.DataFrame:
+    """`ballot` has each district's `lean`, and `survey` gives the districts of a cycle."""
+    table = pd.merge_asof(
+        ballot.assign(known_on=cycle_starts(ballot["cycle"])).sort_values("known_on"),
+        census.astype({"known_on": "datetime64[us]"}).sort_values("known_on"),
+        on="known_on",
+        by="state",
+    ).dropna(subset=TRAITS)
+    for cycle, seats in table.query("office == 'house' and lean.notna()").groupby("cycle"):
+        table.loc[seats.index, TRAITS] += _differences(seats, survey(int(cycle)))
+    table[TRAITS] = table[TRAITS].clip(0, 1)
+    return table.assign(region=table["state"].map(DIVISIONS))
+
+
+def _differences(seats: pd.DataFrame, survey: pd.DataFrame) -> pd.DataFrame:
     """Where no survey has a district's lines, its lean says roughly how it differs."""
-    survey = _survey(cycle).reindex(pd.MultiIndex.from_frame(seats[["state", "district"]]))
+    survey = survey.reindex(pd.MultiIndex.from_frame(seats[["state", "district"]]))
     values = survey.reindex(columns=TRAITS).set_axis(seats.index).assign(lean=seats["lean"])
     apart = values - values.groupby(seats["state"]).transform("mean")
     slopes = (apart.cov()["lean"] / apart["lean"].var()).fillna(0.0)
     return pd.DataFrame({t: apart[t].fillna(slopes[t] * apart["lean"]) for t in TRAITS})
 
 
-def _survey(cycle: int) -> pd.DataFrame:
+def district_survey(cycle: int) -> pd.DataFrame:
+    """By state and district, where a survey has the cycle's lines."""
     if cycle > LAST_SOURCED_CYCLE:
-        return _survey(cycle - 2).drop(
-            index=cycle_setting(cycle, "redrawn", []), level="state", errors="ignore"
-        )
+        return on_same_lines(district_survey(cycle - 2), redrawn_states(cycle))
     if cycle not in OTHER_LINES:
         return read_district_race(RACE_SURVEYS[cycle])
     survey = read_district_college_2018() if cycle in RACE_SURVEYS else read_districts_2024()
@@ -85,3 +94,7 @@ def _survey(cycle: int) -> pd.DataFrame:
     if cycle in RACE_SURVEYS:
         return read_district_race(RACE_SURVEYS[cycle]).join(survey, how="outer")
     return survey
+
+
+def on_same_lines(survey: pd.DataFrame, redrawn: set[str]) -> pd.DataFrame:
+    return survey[~survey.index.isin(redrawn, level="state")]

@@ -2,13 +2,12 @@
 
 import pandas as pd
 
-from ballotbook.calendar import cycle_setting
-from ballotbook.history.cycle_folder import read_file
-from ballotbook.history.folder_races import whole_ballot
+from ballotbook.history.folder.files import read_file
+from ballotbook.history.folder.races import whole_ballot
 from ballotbook.intake import typed as poll_table
 from ballotbook.intake.layout import in_layout, likely_release
-from ballotbook.sources.expert_ratings import rating_step
-from ballotbook.uploads.values import dates, known_races
+from ballotbook.settings import cycle_setting
+from ballotbook.uploads.values import dates
 
 POLL_FILES = {
     "race_polls": "race_id end_date dem_pct rep_pct",
@@ -39,20 +38,3 @@ def _polls(cycle: int, name: str, races: pd.DataFrame) -> pd.DataFrame:
     listed = dates(table, days, cycle + 1)["listed_date"] if table.has("listed_date") else pd.NaT
     rows = rows.assign(source=name, paid_by=table.text("sponsor"), listed_date=listed)
     return rows.loc[table.sound().cells.index].astype({"listed_date": "datetime64[ns]"})
-
-
-def folder_ratings(cycle: int) -> pd.DataFrame:
-    table = read_file(cycle, "expert_ratings.csv", "race_id rater rating as_of")
-    step, day = rating_step(table.text("rating")), table.text("as_of")
-    table.refuse(step.isna(), "rating", "is not a rating like Lean D or Toss-up")
-    table.refuse(day == "", "as_of", "is blank")
-    return pd.DataFrame(
-        {
-            "race_id": known_races(table, whole_ballot(cycle)["race_id"]),
-            "rater": table.text("rater"),
-            "rating": table.text("rating"),
-            "cycle": cycle,
-            "step": step,
-            "known_on": dates(table, {"as_of": day}, cycle + 1)["as_of"].astype("datetime64[us]"),
-        }
-    ).reset_index(drop=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ballotbook.history.people import name_words
+from ballotbook.history.names import name_words
 from ballotbook.sources.race_returns import PLACE
 
 QUESTION = ["source", "question"]

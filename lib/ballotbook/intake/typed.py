@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from ballotbook.history.days import middle
-from ballotbook.history.people import name_words
+from ballotbook.history.names import name_words
 from ballotbook.intake.layout import with_sponsor
 from ballotbook.intake.nominees import NO_ROOM_FOR_OTHERS, name_likeness
 from ballotbook.uploads.places import state_codes

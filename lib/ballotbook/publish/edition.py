@@ -8,9 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import cycle_of, cycle_setting
+from ballotbook.calendar import cycle_of
 from ballotbook.election.run import forecast_artifacts, run
 from ballotbook.races.result import Forecast
+from ballotbook.settings import cycle_setting
 from ballotbook.store import Artifact, Tables
 
 # Chapters run in the book's folder, and put here what the site and the PDF link to.

@@ -9,12 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ballotbook import SEED, SIMS
-from ballotbook.calendar import (
-    cycle_of,
-    cycle_setting,
-    described_cycles,
-    has_results,
-)
+from ballotbook.calendar import cycle_of, described_cycles, has_results
 from ballotbook.election.run import run
 from ballotbook.election.tables import write_forecast
 from ballotbook.errors import BallotBookError
@@ -24,6 +19,7 @@ from ballotbook.paths import RELEASES
 from ballotbook.publish.registry import BY_NAME
 from ballotbook.publish.tables import backtest_tables
 from ballotbook.races.design import WITHOUT_POLLS
+from ballotbook.settings import cycle_setting
 
 
 def write_release(version: str, home: Path = RELEASES) -> Path:

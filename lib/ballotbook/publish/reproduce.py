@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ballotbook.calendar import DEFAULT_CYCLE, election_eve
+from ballotbook.calendar import REPLAY_CYCLE, election_eve
 from ballotbook.election import backtest
 from ballotbook.election.run import run
 from ballotbook.election.tables import forecast_tables
@@ -50,7 +50,7 @@ def refit_and_compare(work: Path, studies: bool) -> None:
     )
     # A release is a frozen record, which a later model need not match.
     for manifest in releases.manifests():
-        released = releases.released_tables(manifest["version"], election_eve(DEFAULT_CYCLE))
+        released = releases.released_tables(manifest["version"], election_eve(REPLAY_CYCLE))
         _report(f"Release {manifest['version']}", agreement.forecast_gaps(released, new_forecast))
     if not agrees:
         raise BallotBookError(f"The new fits in {work} do not agree with the committed ones.")
@@ -59,7 +59,7 @@ def refit_and_compare(work: Path, studies: bool) -> None:
 def _results() -> tuple[dict[str, Tables], Tables, pd.DataFrame]:
     stored = {artifact.name: artifact.load() for artifact in ARTIFACTS}
     fits = {name: tables for name, tables in stored.items() if "diagnostics" in tables}
-    tables = forecast_tables(run(election_eve(DEFAULT_CYCLE)))
+    tables = forecast_tables(run(election_eve(REPLAY_CYCLE)))
     return fits, tables, backtest.backtest("races")
 
 

@@ -9,6 +9,7 @@ from ballotbook.calendar import cycle_start
 from ballotbook.history.view import View
 from ballotbook.polls.average import pairs, read_polls
 from ballotbook.polls.design import POLL_ERRORS
+from ballotbook.races.ballots import past_tables
 from ballotbook.races.design import PUBLISHED, RACE_ERRORS
 from ballotbook.races.inputs import training_tables
 from ballotbook.races.training import Training
@@ -42,22 +43,31 @@ def learned(cycle: int) -> Artifact:
     return Artifact(f"races/{cycle}/learned", partial(known, cycle), partial(_learn, cycle), needs)
 
 
+def past(cycle: int) -> Artifact:
+    """Stored so that a folder's forecast needs no source."""
+    return Artifact(f"races/{cycle}/past", partial(_past, cycle))
+
+
 def learn_quickly(cycle: int, design: Design, tables: Tables) -> Tables:
     """The same for any design, with each posterior's mode in place of its draws."""
     from ballotbook.polls.model import noise_model
     from ballotbook.races.model import errors_model
     from ballotbook.stats.sampling import mode
 
-    past = Training(cycle, design, **tables)
+    training = Training(cycle, design, **tables)
     noise = mode(noise_model(pairs(read_polls(tables["polls"])), design))
-    races = mode(errors_model(past.race_misses(), in_use(RACE_ERRORS, design)))
-    polls = mode(errors_model(past.poll_misses(noise), in_use(POLL_ERRORS, design)))
-    return _with_regressions(past, pd.concat([noise, races, polls]))
+    races = mode(errors_model(training.race_misses(), in_use(RACE_ERRORS, design)))
+    polls = mode(errors_model(training.poll_misses(noise), in_use(POLL_ERRORS, design)))
+    return _with_regressions(training, pd.concat([noise, races, polls]))
 
 
 @remembered
 def known(cycle: int) -> Tables:
     return training_tables(View(cycle_start(cycle)))
+
+
+def _past(cycle: int) -> Tables:
+    return past_tables(View(cycle_start(cycle)))
 
 
 def _noise(_: int, tables: Tables) -> Tables:

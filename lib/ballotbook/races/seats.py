@@ -18,6 +18,7 @@ def chamber_rules(races: pd.DataFrame, seats_not_up: pd.DataFrame) -> pd.DataFra
     rules = not_up[list(PARTIES)].fillna(0).astype(int)
     size = rules.sum(axis="columns") + races.groupby("office")["seats"].sum()[offices].astype(int)
     holder = races["independent_caucus"].replace("O", np.nan).fillna(races["certain_party"])
+    holder = holder.replace("I", "O")
     for party, letter in _LETTERS.items():
         rules[party] += (~races["contested"] & (holder == letter)).groupby(races["office"]).sum()
     for party in ("rep", "dem"):

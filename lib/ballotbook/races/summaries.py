@@ -11,7 +11,7 @@ from ballotbook.races.winners import CODES
 FIGURES = ["dem_win_prob", "dem_share", "share_lo80", "share_hi80", "poll_weight"]
 FACTS = [
     "district", "special", "contested", "rule", "rep_side", "dem_candidate", "rep_candidate",
-    "third_candidate", "incumbent", "incumbency", "presidential_share",
+    "third_candidate", "incumbent", "incumbency", "presidential_share", "status",
 ]  # fmt: skip
 POLL_FACTS = [
     "race_id", "office", "pollster", "field_date", "end_date", "known_on", "sample_size",

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from ballotbook.errors import BallotBookError
-from ballotbook.intake.nominees import name_likeness
+from ballotbook.history.names import name_likeness
 from ballotbook.scorecard.folders import election_year
 from ballotbook.sources.race_returns import NOT_VOTES
 from ballotbook.uploads.places import offices, race_ids, state_codes

@@ -46,7 +46,7 @@ COOK_CODES = {0.0: 0.0, 0.01: STEPS["lean"], 0.05: STEPS["likely"], 0.15: STEPS[
 def rating_step(labels: pd.Series) -> pd.Series:
     """From +3, safe for the Democratic side, to -3. An independent is taken to be on that side."""
     text = labels.astype(str).str.strip().str.lower()
-    parts = text.str.extract(r"^(safe|likely|lean|tilt)s? ([dri])")
+    parts = text.str.replace("solid", "safe").str.extract(r"^(safe|likely|lean|tilt)s? ([dri])")
     step = parts[0].map(STEPS).astype(float) * np.where(parts[1] == "r", -1, 1)
     return step.mask(text.str.startswith("toss"), 0.0).astype(float)
 

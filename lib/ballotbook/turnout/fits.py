@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from ballotbook.calendar import DEFAULT_CYCLE, fitting_day, forecast_cycles
+from ballotbook.calendar import REPLAY_CYCLE, fitting_day, forecast_cycles
 from ballotbook.history.view import View
 from ballotbook.stats.design import Design
 from ballotbook.stats.posterior import Posterior
@@ -101,7 +101,7 @@ def _as(table: pd.DataFrame, old: str, new: str) -> pd.DataFrame:
 
 
 def _history() -> Tables:
-    rates = rates_in_hindsight(View(fitting_day(DEFAULT_CYCLE)))
+    rates = rates_in_hindsight(View(fitting_day(REPLAY_CYCLE)))
     return {"counties": rates.sort_values(["fips", "year"], ignore_index=True).round(4)}
 
 

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, backtest_dates, fitting_day
+from ballotbook.calendar import BACKTEST_CYCLES, REPLAY_CYCLE, backtest_dates, fitting_day
 from ballotbook.election.run import tables_on
 from ballotbook.election.walk import walk_forward
+from ballotbook.history.folder.ratings import folder_ratings
 from ballotbook.history.races import results
 from ballotbook.history.view import View
-from ballotbook.intake.folder import folder_polls, folder_ratings
+from ballotbook.intake.folder import folder_polls
 from ballotbook.rivals.two_step.inputs import (
     district_table,
     generic_polls,
@@ -45,8 +46,8 @@ DATES = tuple(day for cycle in CYCLES for day in backtest_dates(cycle))
 def second_opinion(as_of: date, model: str = "two_step") -> TwoStepForecast:
     """The 2026 forecast, from the stored fit and from the polls and ratings known on the day."""
     view, stored = View(as_of), FIT_2026.load()
-    polls = view(partial(folder_polls, DEFAULT_CYCLE))
-    ratings = view(partial(folder_ratings, DEFAULT_CYCLE))
+    polls = view(partial(folder_polls, REPLAY_CYCLE))
+    ratings = view(partial(folder_ratings, REPLAY_CYCLE))
     nation = with_generic_lead(stored["nation"], polls)
     districts = with_polls_and_ratings(stored["districts"], polls, ratings)
     return simulate_two_step(nation, districts, stored[model], SIMS, np.random.default_rng(SEED))
@@ -83,7 +84,7 @@ def _forecast(known: Tables, model: str) -> TwoStepForecast:
 
 
 def _inputs_2026() -> Tables:
-    return known_tables(View(fitting_day(DEFAULT_CYCLE)))
+    return known_tables(View(fitting_day(REPLAY_CYCLE)))
 
 
 def _fit_2026(known: Tables) -> Tables:
@@ -167,5 +168,5 @@ def _judge(inputs: Tables, day: date) -> Tables:
 
 REPLICATION = Artifact("rivals/two-step-2022", _replication_inputs, _replicate)
 BACKTEST = Artifact("rivals/two-step-backtest", _backtest_inputs, _walk)
-FIT_2026 = Artifact(f"rivals/two-step-{DEFAULT_CYCLE}", _inputs_2026, _fit_2026)
+FIT_2026 = Artifact(f"rivals/two-step-{REPLAY_CYCLE}", _inputs_2026, _fit_2026)
 ARTIFACTS = (REPLICATION, BACKTEST, FIT_2026)

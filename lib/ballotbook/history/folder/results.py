@@ -1,24 +1,29 @@
-"""A cycle's folder as history: its results, and its nominees as earlier candidates."""
+"""A folder's results: as news in an odd year, and as history afterwards, with its nominees."""
+
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from ballotbook.history.folder_races import folder_races
+from ballotbook.history.days import year_end
+from ballotbook.history.folder.files import own_days
+from ballotbook.history.folder.races import folder_races
 from ballotbook.history.incumbents import caucuses
-from ballotbook.history.people import identify, surname
+from ballotbook.history.names import surname
+from ballotbook.history.people import identify
 from ballotbook.history.schema import in_results_layout
 from ballotbook.reads import data_file
 from ballotbook.sources.race_returns import ELECTION
-from ballotbook.uploads.results import MARKED_UNFIT, read_results
+from ballotbook.uploads.reading import read_table
+from ballotbook.uploads.results import ALIASES, LAYOUTS, MARKED_UNFIT, typed_results
+
+FORECAST, AWAITING, DECIDED = "forecast", "awaiting result", "decided"
 
 
 def folder_results(cycle: int) -> pd.DataFrame:
     """The called races of results.csv. As in past years, votes that are not known are 0."""
     ballot = folder_races(cycle)
-    rows, table = read_results(data_file(f"{cycle}/results.csv"), ballot)
-    table.remarks = {row: r for row, r in table.remarks.items() if MARKED_UNFIT not in r[1]}
-    table.log_remarks()
-    rows = ballot.merge(rows[rows["winner_party"] != ""], on="race_id", validate="one_to_one")
+    rows = ballot.merge(_called(cycle).drop(columns="known_on"), validate="one_to_one")
     fit = rows["unfit"] == ""
     share = rows["actual_share"].where(fit & rows["contested"])
     nominees = rows["dem_candidate"] + rows["rep_candidate"]
@@ -35,16 +40,50 @@ def folder_results(cycle: int) -> pd.DataFrame:
             dem_won=rows["winner_party"] == rows["dem_side"],
             winner_caucus=rows["winner_party"].mask(rows["winner_party"] == "I", caucus),
             runoff_share=np.nan,
-            known_on=pd.Timestamp(cycle, 12, 31),
+            known_on=year_end(rows["cycle"]),
         )
     )
+
+
+def with_outcomes(ballot: pd.DataFrame, cycle: int, day: date) -> pd.DataFrame:
+    """Each race's `status`. One whose day has come is decided, or is awaiting its result."""
+    is_over = ballot["election_date"] <= pd.Timestamp(day)
+    ballot = ballot.assign(status=np.where(is_over, AWAITING, FORECAST), result_share=np.nan)
+    if not is_over.any() or not data_file(f"{cycle}/results.csv").exists():
+        return ballot
+    called = _called(cycle).set_index("race_id")
+    called = called[called["known_on"] <= pd.Timestamp(day)].reindex(ballot["race_id"])
+    called = called.set_axis(ballot.index)
+    decided = called["winner_party"].notna()
+    return ballot.assign(
+        status=ballot["status"].mask(decided, DECIDED),
+        contested=ballot["contested"] & ~decided,
+        certain_party=called["winner_party"].fillna(ballot["certain_party"]),
+        result_share=called["actual_share"].where(called["unfit"] == ""),
+    )
+
+
+def _called(cycle: int) -> pd.DataFrame:
+    """A result with no `known_on` is known on its election day."""
+    ballot = folder_races(cycle)
+    table = read_table(data_file(f"{cycle}/results.csv"), LAYOUTS, ALIASES, may_be_empty=True)
+    if table.cells.empty:
+        columns = ["race_id", "winner_party", "actual_share", "unfit", "known_on"]
+        return pd.DataFrame(columns=columns).astype({"known_on": "datetime64[ns]"})
+    rows = typed_results(table, ballot).dropna(subset="winner_party")
+    table.remarks = {row: r for row, r in table.remarks.items() if MARKED_UNFIT not in r[1]}
+    table.log_remarks()
+    held_on = rows["race_id"].map(ballot.set_index("race_id")["election_date"])
+    known_on = own_days(table, "known_on")[rows.index].fillna(held_on)
+    table.refuse(known_on < held_on, "known_on", "is before that election")
+    return rows.assign(known_on=known_on)[rows["winner_party"] != ""]
 
 
 def with_identities(table: pd.DataFrame, earlier_returns: pd.DataFrame) -> pd.DataFrame:
     """A folder's races, with the id by which history knows each nominee."""
     table = table.copy()
     for side, sign in (("dem", 1), ("rep", -1)):
-        stands_in = table["holder_undecided"] & (table["incumbency"] == sign)
+        stands_in = (table["incumbency"] == sign) & (table[f"{side}_candidate"] == "")
         names = table[f"{side}_candidate"].mask(stands_in, table["incumbent"]).str.split("; ")
         sitting = table["incumbent"].map(surname).where(table["incumbency"] == sign)
         # Of several candidates, only a sitting member speaks for the side.

@@ -1,0 +1,35 @@
+"""The expert ratings in a cycle's folder, in the layout of past ones."""
+
+import pandas as pd
+
+from ballotbook.history.folder.files import own_days, read_file
+from ballotbook.history.folder.races import folder_seats_not_up, whole_ballot
+from ballotbook.sources.expert_ratings import rating_step
+from ballotbook.uploads.values import known_races
+
+
+def folder_ratings(cycle: int) -> pd.DataFrame:
+    table = read_file(cycle, "expert_ratings.csv", "race_id rater rating as_of")
+    step, day = rating_step(table.text("rating")), own_days(table, "as_of")
+    table.refuse(step.isna(), "rating", "is not a rating like Lean D or Toss-up")
+    table.refuse(day.isna(), "as_of", "is blank")
+    table.refuse(day.dt.year > cycle, "as_of", "is after the election")
+    return pd.DataFrame(
+        {
+            "race_id": known_races(table, every_race(cycle)),
+            "rater": table.text("rater"),
+            "rating": table.text("rating"),
+            "cycle": cycle,
+            "step": step,
+            "known_on": day.astype("datetime64[us]"),
+        }
+    ).reset_index(drop=True)
+
+
+def every_race(cycle: int) -> list[str]:
+    """All that a poll or a rating may name. An odd year's race may since have been moved among
+    the seats that are not up."""
+    seats = folder_seats_not_up(cycle)
+    over = f"{cycle - 1}-" + seats["office"] + "-" + seats["state"]
+    over = over.mask(seats["office"] == "senate", over + "-special")
+    return list(dict.fromkeys([*whole_ballot(cycle)["race_id"], *over]))

@@ -1,0 +1,35 @@
+"""People's names, compared as different lists spell them."""
+
+import re
+import unicodedata
+from functools import cache
+
+NOT_NAMES = {"jr", "sr", "ii", "iii", "iv"}
+
+
+@cache
+def name_words(name: str) -> tuple[str, ...]:
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    words = re.findall(r"[a-z]{2,}", plain.replace("'", ""))
+    return tuple(word for word in words if word not in NOT_NAMES)
+
+
+def surname(name: str) -> str:
+    return next(reversed(name_words(name)), "")
+
+
+def share_a_given_name(one: str, other: str) -> bool:
+    """By the first three letters, so that Tom meets Tommy, and Chris meets Christopher."""
+    first, second = ({word[:3] for word in name_words(name)[:-1]} for name in (one, other))
+    return bool(first & second)
+
+
+@cache
+def name_likeness(one: str, other: str) -> int:
+    """How many words two names share, or 0 unless one's surname is among them. `other` may be
+    a list, with semicolons."""
+    if ";" in other:
+        return max(name_likeness(one, listed) for listed in other.split(";"))
+    first, second = name_words(one), name_words(other)
+    shared = set(first) & set(second)
+    return len(shared) if shared and {first[-1], second[-1]} & shared else 0
