@@ -8,33 +8,13 @@ from ballotbook.history.days import election_dates
 from ballotbook.history.president_context import approval, censuses, electorates
 from ballotbook.history.president_results import contests, nominees, results
 from ballotbook.history.view import View
-from ballotbook.intake.president import one_question_each, presidential_polls, single_polls
-from ballotbook.intake.president_files import nominee_questions
+from ballotbook.intake.averages import weekly_averages
+from ballotbook.intake.pinned import past_polls
 from ballotbook.sources.president_context import read_census_lines
 from ballotbook.sources.president_returns import place_codes
 
 # Electors by the states' votes, before any faithless elector.
 DEMOCRATIC_ELECTORS = {2000: 267, 2004: 252, 2008: 365, 2012: 332, 2016: 232, 2020: 306, 2024: 226}
-
-
-def test_questions_about_a_candidate_who_withdrew_are_left_out():
-    answers = pd.DataFrame(
-        [
-            (1, "Withdrew", 38), (1, "Red", 45),
-            (2, "Blue", 44), (2, "Red", 42), (2, "Third", 9),
-        ],
-        columns=["question_id", "candidate_name", "pct"],
-    )  # fmt: skip
-    questions = nominee_questions(answers, {"Blue": "dem", "Red": "rep"})
-    assert questions[["question_id", "dem_pct", "rep_pct"]].to_numpy().tolist() == [[2, 44, 42]]
-
-
-def test_a_polls_head_to_head_of_likely_voters_is_the_question_read():
-    day = pd.Timestamp("2024-09-01")
-    questions = pd.DataFrame(
-        {"population": ["rv", "lv", "lv"], "dem_pct": [50, 44, 49], "rep_pct": [49, 40, 47]}
-    ).assign(cycle=2024, place="PA", listed_as="Firm", field_date=day, end_date=day, known_on=day)
-    assert one_question_each(questions)["dem_pct"].tolist() == [49]
 
 
 @pytest.mark.sources
@@ -65,8 +45,8 @@ def test_known_traps_in_the_returns_are_mended():
 
 @pytest.mark.sources
 def test_polls_end_before_their_election_and_appear_once():
-    polls = single_polls()
-    assert (polls["end_date"] < election_dates(polls["cycle"])).all()
+    polls = past_polls().query("office == 'president'")
+    assert (polls["field_date"] < election_dates(polls["cycle"])).all()
     assert (polls["dem_pct"] + polls["rep_pct"]).between(50, 102).all()
     in_2016 = polls.query("cycle == 2016 and state == 'US'")
     assert (in_2016["dem_pct"] - in_2016["rep_pct"]).abs().max() < 30  # no party subsamples
@@ -83,7 +63,8 @@ def test_a_census_recovered_from_the_years_before_agrees_with_the_years_after():
 
 @pytest.mark.sources
 def test_averages_stand_in_only_where_single_polls_are_lacking():
-    polls = View(date(2008, 11, 3))(presidential_polls)
+    polls = pd.concat([weekly_averages(), past_polls()], ignore_index=True)
+    polls = polls.query("office == 'president' and cycle <= 2008")
     from_averages = polls["source"].str.contains("averages")
     part = from_averages.groupby([polls["cycle"], polls["state"] == "US"]).mean()
     assert part.loc[2000:].tolist() == [1, 1, 0, 1, 0, 0]

@@ -1,5 +1,6 @@
 """ballotbook forecast"""
 
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Literal
@@ -36,12 +37,13 @@ def forecast(
     out
         The folder to write into.
     as_of
-        Use only what was known on this day, by default 2026-11-02. The day sets the election.
+        Use only what was known on this day, by default the live cycle's `as_of`.
+        The day sets the election.
     polls
         Files of polls to add: laid out as data/2026/race_polls.csv, or as FiveThirtyEight, the
         New York Times or Wikipedia publish them.
     keep_outliers
-        Use even a poll that lies over 25 points of share from the forecast.
+        Use even a poll that lies over 25 points of share from what is usual in its race.
     sims
         The number of simulations, from 100 to 500,000.
     seed
@@ -49,26 +51,31 @@ def forecast(
     office
         `all` is the Senate, governors and the House, and from 2028 the presidency too.
     """
-    from ballotbook.calendar import REPLAY_CYCLE, election_eve
+    from ballotbook.calendar import default_day
     from ballotbook.election.president import offices_asked, only
-    from ballotbook.election.run import load_cycle, run_cycle
+    from ballotbook.election.run import ballot_on, check_day, make_cycle, run_cycle
     from ballotbook.election.tables import write_forecast
-    from ballotbook.election.user_polls import with_user_polls
     from ballotbook.history.view import View
+    from ballotbook.intake.road import slips
     from ballotbook.output import write_tables, writing
+    from ballotbook.races.inputs import day_polls
     from ballotbook.reports import changes
     from ballotbook.uploads.table import fate_lines, for_spreadsheets
 
-    as_of = as_of or election_eve(REPLAY_CYCLE)
+    as_of = as_of or default_day()
     offices = offices_asked(office, as_of)
+    check_day(as_of)
     with writing(out, "forecast", polls) as folder:
-        cycle = load_cycle(View(as_of))
-        result, lines = run_cycle(cycle, sims, seed), []
+        tables = ballot_on(View(as_of))
+        held = day_polls(tables["races"], as_of, keep_outliers=keep_outliers)
+        cycle = make_cycle(as_of, tables | {"polls": held.polls})
+        result, lines = run_cycle(cycle, sims, seed), slips(held.fates)
         if polls:
-            cycle, fates = with_user_polls(cycle, result, polls, keep_outliers)
-            before, result = result, run_cycle(cycle, sims, seed)
+            taken = day_polls(cycle.races, as_of, polls, office.replace("all", ""), keep_outliers)
+            fates = taken.fates[taken.fates["file"].isin(map(str, polls))]
+            before, result = result, run_cycle(replace(cycle, polls=taken.polls), sims, seed)
             moved = changes.what_moved(only(before, offices), only(result, offices))
-            lines = [*fate_lines(fates), *moved]
+            lines += [*fate_lines(fates), *moved]
             write_tables({"poll_rows": for_spreadsheets(fates)}, folder)
         result = only(result, offices)
         write_forecast(result, folder, user_files=polls)

@@ -10,7 +10,7 @@ from ballotbook import SEED
 from ballotbook.calendar import cycle_start, forecast_cycles
 from ballotbook.election.backtest import FEWER_SIMS
 from ballotbook.election.predictions import outcomes, race_predictions
-from ballotbook.election.run import make_cycle, tables_on
+from ballotbook.election.run import day_tables, make_cycle, tables_on
 from ballotbook.election.walk import compact, walk_forward, widened
 from ballotbook.history import president_results
 from ballotbook.history.holders import unnamed_races
@@ -19,7 +19,7 @@ from ballotbook.history.races import races, results
 from ballotbook.history.view import Table, View
 from ballotbook.races.ballots import ballot_tables
 from ballotbook.races.fits import learned
-from ballotbook.races.inputs import campaign
+from ballotbook.races.inputs import known_ratings
 from ballotbook.races.simulate import simulate
 from ballotbook.store import Artifact, Tables
 
@@ -58,7 +58,10 @@ def _inputs() -> Tables:
     tables = {"votes": national_vote().set_index("cycle").loc[list(CYCLES), ["imputed_share"]]}
     for year in CYCLES:
         view = first_day_view(year)
-        known = ballot_tables(view) | {n: t.head(0) for n, t in campaign(view, year).items()}
+        known = ballot_tables(view) | {
+            "polls": day_tables(view)["polls"].head(0),
+            "ratings": known_ratings(view, year).head(0),
+        }
         tables |= {f"{view.as_of} {name}": table for name, table in known.items()}
         tables |= {f"outcomes {year}": outcomes(year), f"last {year}": _last_time(known["races"])}
     return tables

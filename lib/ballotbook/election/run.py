@@ -24,7 +24,7 @@ from ballotbook.races.ballots import ballot_tables, folder_tables
 from ballotbook.races.cycle import Cycle
 from ballotbook.races.design import PUBLISHED
 from ballotbook.races.fits import learned, past
-from ballotbook.races.inputs import campaign
+from ballotbook.races.inputs import day_polls, known_ratings
 from ballotbook.races.result import Forecast
 from ballotbook.races.simulate import DrawTurnout, simulate
 from ballotbook.stats.design import Design
@@ -50,16 +50,23 @@ def first_pass(as_of: date) -> pd.DataFrame:
 
 def load_cycle(view: View, design: Design = PUBLISHED, fit: Tables | None = None) -> Cycle:
     """`design` may leave out polls or ratings. Any other change needs its own `fit`."""
-    _check_day(view.as_of)
+    check_day(view.as_of)
     return make_cycle(view.as_of, day_tables(view), design, fit)
 
 
 def day_tables(view: View) -> Tables:
     """All that a forecast reads, but for its fits."""
-    if view.cycle <= LAST_SOURCED_CYCLE:
-        return ballot_tables(view) | campaign(view, view.cycle)
-    ballot = folder_tables(view.cycle, view.as_of, past(view.cycle).load())
-    return ballot | campaign(view, view.cycle)
+    tables = ballot_on(view)
+    return tables | {"polls": day_polls(tables["races"], view.as_of).polls}
+
+
+def ballot_on(view: View) -> Tables:
+    """All of that but the polls."""
+    if view.cycle > LAST_SOURCED_CYCLE:
+        tables = folder_tables(view.cycle, view.as_of, past(view.cycle).load())
+    else:
+        tables = ballot_tables(view)
+    return tables | {"ratings": known_ratings(view, view.cycle)}
 
 
 def make_cycle(
@@ -110,7 +117,7 @@ def race_cycles() -> list[int]:
     return sorted({*PRESIDENTIAL_CYCLES, *forecast_cycles()})
 
 
-def _check_day(as_of: date) -> None:
+def check_day(as_of: date) -> None:
     cycle, cycles = cycle_of(as_of), forecast_cycles()
     if cycle not in race_cycles():
         raise BallotBookError(

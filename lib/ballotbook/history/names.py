@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 from functools import cache
 
 NOT_NAMES = {"jr", "sr", "ii", "iii", "iv"}
+# Surnames this alike, after the same given name, differ by a slip of one letter.
+MISSPELT = 0.87
 
 
 @cache
@@ -26,10 +29,12 @@ def share_a_given_name(one: str, other: str) -> bool:
 
 @cache
 def name_likeness(one: str, other: str) -> int:
-    """How many words two names share, or 0 unless one's surname is among them. `other` may be
-    a list, with semicolons."""
+    """How many words two names share, or 0 unless one's surname is among them or is nearly the
+    other's. `other` may be a list, with semicolons."""
     if ";" in other:
         return max(name_likeness(one, listed) for listed in other.split(";"))
     first, second = name_words(one), name_words(other)
     shared = set(first) & set(second)
-    return len(shared) if shared and {first[-1], second[-1]} & shared else 0
+    if not shared or {first[-1], second[-1]} & shared:
+        return len(shared)
+    return int(SequenceMatcher(None, first[-1], second[-1]).ratio() >= MISSPELT)

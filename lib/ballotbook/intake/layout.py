@@ -1,95 +1,70 @@
-"""The one layout of polls, and the dating of those whose files give no day of publication."""
+"""The two tables of the road: the answers that every reader gives, and the polls that come out."""
+
+from dataclasses import dataclass
+from datetime import date
 
 import pandas as pd
 
-from ballotbook.history.days import election_dates
-from ballotbook.history.schema import (
-    DATE,
-    FLAG,
-    POSITIVE,
-    TEXT,
-    WHOLE,
-    Column,
-    between,
-    conformed,
-    one_of,
-    require,
-)
-from ballotbook.intake.pollsters import reconcile
-
-# Median days from the end of fieldwork to listing, by (partisan, ended in the last week). A test
-# derives them again from the files that record both days; see `measured_lags`.
-LAG_DAYS = {(False, False): 3, (False, True): 1, (True, False): 7, (True, True): 1}
+DAY = "datetime64[ns]"
+# A row for each candidate in each question. A reader gives what it has, and the rest is blank.
+ANSWERS: dict[str, type | str] = {
+    "row": int,  # in its file
+    "question": str,
+    "poll": str,  # the publisher's id
+    "race_id": str,  # if the file names the race; otherwise the next five find it
+    "year": float,
+    "election_date": DAY,
+    "office": str,
+    "state": str,
+    "district": float,
+    "pollster": str,
+    "start_date": DAY,
+    "field_date": DAY,  # the middle day
+    "end_date": DAY,
+    "listed_date": DAY,
+    "sample_size": float,
+    "population": str,
+    "sponsor": str,  # a party
+    "tracking": bool,
+    "round": float,  # of a ranked choice
+    "candidate": str,
+    "party": str,
+    "pct": float,
+    "cause": str,  # why the reader left the row out
+    "detail": str,
+}
+POLLS = [
+    "race_id", "cycle", "office", "state", "pollster", "listed_as", "field_date", "end_date",
+    "known_on", "known_imputed", "sample_size", "population", "partisan", "trial_heat", "dem_pct",
+    "rep_pct", "third_pct", "source",
+]  # fmt: skip
 POPULATION_RANK = {"lv": 0, "": 1, "rv": 2, "a": 3}
 
-_PERCENT = Column(float, lambda pct: pct.between(0, 100, inclusive="right"))
-POLLS = {
-    "race_id": Column(str, lambda ids: ids.str.match(r"\d{4}-[a-z]+-[A-Z]{2}(-\d\d|-special)?$")),
-    "cycle": WHOLE,
-    "office": one_of("senate", "governor", "house", "president", "generic"),
-    "state": TEXT,
-    "pollster": TEXT,
-    "field_date": DATE,
-    "end_date": DATE,
-    "known_on": DATE,
-    "known_imputed": FLAG,
-    "sample_size": Column(float, POSITIVE.allows, nullable=True),
-    "population": one_of(*POPULATION_RANK),
-    "partisan": one_of(-1, 0, 1),
-    "dem_pct": _PERCENT,
-    "rep_pct": _PERCENT,
-    "third_pct": between(0, 100, nullable=True),
-    "source": TEXT,
-}
-# A day on which this many polls, each this old, were entered is a back-fill of the database.
-BULK_POLLS, BULK_AGE_DAYS = 10, 21
+
+@dataclass(frozen=True)
+class PollList:
+    """One file's answers. Where two lists hold a poll, that of the lower `rank` gives it."""
+
+    name: str
+    answers: pd.DataFrame
+    rank: int
+    compiled: date = date.max  # a day by which all its polls were public
+    complete_days: int = 0  # so near the election, it has every poll of the races in it
 
 
-def in_layout(polls: pd.DataFrame) -> pd.DataFrame:
-    """The checked columns, in order, with the pollsters' names reconciled."""
-    table = polls.reindex(columns=list(POLLS)).assign(pollster=reconcile(polls["pollster"]))
-    return checked_polls(table).sort_values(["race_id", "end_date", "pollster"], ignore_index=True)
-
-
-def checked_polls(polls: pd.DataFrame, **extra: Column) -> pd.DataFrame:
-    in_order = polls["end_date"].between(polls["field_date"], polls["known_on"])
-    require(in_order, "a poll ends after its middle day, and before it is known", polls)
-    return conformed(polls, **POLLS, **extra)
-
-
-def with_sponsor(rows: pd.DataFrame) -> pd.DataFrame:
-    """Adds `partisan`: +1 if the `sponsor` is on the Democratic side, and -1 if on the other."""
-    for_dem = (rows["sponsor"] == "D") | (rows["sponsor"] == rows["dem_side"])
-    for_rep = (rows["sponsor"] == "R") | (rows["sponsor"] == rows["rep_side"])
-    return rows.assign(partisan=for_dem.astype(int) - for_rep.astype(int))
-
-
-def lag_groups(polls: pd.DataFrame) -> pd.DataFrame:
-    """Campaigns sit on their polls, and nobody waits once the election is near."""
-    days_left = (election_dates(polls["cycle"]) - polls["end_date"]).dt.days
-    return pd.DataFrame({"partisan": polls["partisan"] != 0, "last_week": days_left <= 7})
-
-
-def likely_release(polls: pd.DataFrame) -> pd.Series:
-    """The end of fieldwork, plus the usual wait for a poll of that kind."""
-    days = pd.Series(LAG_DAYS).reindex(pd.MultiIndex.from_frame(lag_groups(polls)))
-    return polls["end_date"] + pd.to_timedelta(days.to_numpy(), unit="D")
-
-
-def measured_lags(questions: pd.DataFrame) -> pd.DataFrame:
-    """Days from the end of fieldwork to listing, by the groups of `LAG_DAYS`.
-
-    Back-fills, and entries made after the election, say nothing of when a poll came out.
-    """
-    polls = questions[(questions["dropped"] == "") & ~questions["known_imputed"]]
-    days = (polls["known_on"] - polls["end_date"]).dt.days
-    bulk = (days > BULK_AGE_DAYS).groupby(polls["known_on"]).transform("sum") >= BULK_POLLS
-    timely = ~bulk & (polls["known_on"] <= election_dates(polls["cycle"]))
-    table = lag_groups(polls).assign(days=days.where(timely), untimely=~timely)
-    lags = table.groupby(["partisan", "last_week"]).agg(
-        polls=("days", "count"),
-        median_days=("days", "median"),
-        hi80_days=("days", lambda days: days.quantile(0.9)),
-        back_filled=("untimely", "sum"),
+def as_answers(rows: pd.DataFrame) -> pd.DataFrame:
+    """From a table indexed by the rows of its file. With no `question`, each row is one."""
+    table = rows.rename_axis("row").reset_index().reindex(columns=list(ANSWERS))
+    texts = [name for name, kind in ANSWERS.items() if kind is str]
+    table = table.assign(tracking=table["tracking"].eq(True)).astype(ANSWERS)
+    table = table.fillna({"question": table["row"].astype(str)}).fillna(dict.fromkeys(texts, ""))
+    return table.assign(
+        population=table["population"].where(table["population"].isin(POPULATION_RANK), ""),
+        sample_size=table["sample_size"].where(table["sample_size"] > 0),
     )
-    return lags.reset_index()
+
+
+def by_party(questions: pd.DataFrame, dem: pd.Series, rep: pd.Series) -> pd.DataFrame:
+    """The answers of a file that has a row for each question, and names nobody."""
+    sides = [questions.assign(party="D", pct=dem), questions.assign(party="R", pct=rep)]
+    return as_answers(pd.concat(sides))

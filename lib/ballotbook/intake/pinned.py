@@ -1,133 +1,102 @@
-"""Past polls of November races and of the generic ballot, from every source, each counted once."""
+"""The pinned lists of past polls. A new one costs a reader, and a row of `SOURCES`."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
 
 import pandas as pd
 
-from ballotbook.history.days import election_dates, middle
-from ballotbook.history.races import races, results
-from ballotbook.intake.early import (
-    read_generic_polls,
-    read_governor_polls,
-    read_nameless_polls,
-    read_upshot_polls,
-)
-from ballotbook.intake.fte import read_campaign_polls, read_closing_margins, read_final_polls
-from ballotbook.intake.layout import POPULATION_RANK, in_layout, likely_release, with_sponsor
-from ballotbook.intake.nominees import QUESTION, side_shares
-from ballotbook.intake.pollsters import reconcile
-from ballotbook.intake.screens import screen
-from ballotbook.sources.race_returns import PLACE
-from ballotbook.store import cached
+from ballotbook.calendar import LAST_SOURCED_CYCLE, election_eve
+from ballotbook.history import president_results
+from ballotbook.history.races import races
+from ballotbook.intake.layout import PollList
+from ballotbook.intake.nominees import pollable
+from ballotbook.intake.readers import archives, president, ratings_archive
+from ballotbook.intake.readers.table import open_polls, read_answers
+from ballotbook.intake.road import Intake, intake
+from ballotbook.sources.download import fetch
+from ballotbook.store import cached, remembered
 
-FIRST_CYCLE = 1990
-# The two files that are matched on a race's result count its minor candidates a little differently.
-MARGIN_TOLERANCE = 0.005
+CYCLES = range(1990, LAST_SOURCED_CYCLE + 1, 2)
+
+
+def read_published(source: str, office: str = "") -> pd.DataFrame:
+    """As a user's file would be read."""
+    path, no_races = fetch(source), pollable(pd.DataFrame(), LAST_SOURCED_CYCLE)
+    with tempfile.TemporaryDirectory() as folder:
+        if path.suffix == ".parquet":
+            table, path = pd.read_parquet(path), Path(folder) / "polls.csv"
+            table.to_csv(path, index=False)
+        return read_answers(open_polls(path), no_races, office)
+
+
+def read_presidential(source: str) -> pd.DataFrame:
+    return read_published(source, "president")
+
+
+@dataclass(frozen=True)
+class Source:
+    pin: str
+    read: Callable[[str], pd.DataFrame]
+    first: int  # the years of election for which it is used
+    last: int
+    compiled: date = date.max
+    complete_days: int = 0
+
+
+# Where two hold a poll, the earlier row gives it: it names the pollster and the sponsor better.
+SOURCES = (
+    Source("fte_senate_polls_2018_2022", read_published, 2018, 2022),
+    Source("fte_senate_polls_2024", read_published, 2023, 2024),
+    Source("fte_governor_polls_2018_2024", read_published, 2018, 2024),
+    Source("fte_house_polls_2018_2024", read_published, 2018, 2024),
+    Source("fte_generic_polls_2016_2024", read_published, 2018, 2024),
+    Source("pres_polls_2024_all", read_published, 2024, 2024),
+    Source("pres_polls_2024_final", read_presidential, 2024, 2024),
+    Source("pres_polls_2020", read_presidential, 2020, 2020, compiled=date(2020, 11, 2)),
+    *(Source(f"pres_polls_{y}", president.read_economist, y, y) for y in (2008, 2012, 2016)),
+    Source(
+        "fte_polls_last_61_days_1998_2022", ratings_archive.read_closing, 1998, 2017,
+        complete_days=61,
+    ),
+    Source("upshot_senate_polls_1990_2012", archives.read_upshot, 1990, 2012),
+    Source("upshot_senate_polls_2010", archives.read_upshot, 2010, 2010),
+    Source(ratings_archive.FINAL_FILE, ratings_archive.read_final, 1998, 2017),
+    Source(ratings_archive.NAMELESS_FILE, archives.read_nameless, 2014, 2016),
+    Source("state_polls_2004_2012", archives.read_state_polls, 2004, 2012),
+    Source("generic_polls_1942_2020", archives.read_generic, 1990, 2016),
+)  # fmt: skip
+
+
+def pinned_lists(cycle: int) -> list[PollList]:
+    """The answers about a cycle's elections, those of its odd year included."""
+    lists = []
+    for rank, source in enumerate(SOURCES):
+        first, last = max(source.first, cycle - 1), min(source.last, cycle)
+        if first <= last:
+            answers = _answers(source.pin)
+            # A row that could not be read has no year, and is counted in the file's last cycle.
+            its = answers[answers["year"].fillna(source.last).between(first, last)]
+            lists.append(PollList(source.pin, its, rank, source.compiled, source.complete_days))
+    return lists
+
+
+@cached
+def _answers(pin: str) -> pd.DataFrame:
+    return next(source for source in SOURCES if source.pin == pin).read(pin)
 
 
 @cached
 def past_polls() -> pd.DataFrame:
-    """One question for each poll and race, 1990 to 2024, in the one layout."""
-    return in_layout(screened_polls().query("dropped == ''"))
+    """The nominees' polls from 1990, as each cycle's election eve knew them."""
+    return pd.concat([on_the_eve(cycle).polls for cycle in CYCLES], ignore_index=True)
 
 
-@cached
-def screened_polls() -> pd.DataFrame:
-    """Every question in the sources, and in `dropped` the reason for leaving it out, if any."""
-    detailed = pd.concat([read_nameless_polls(), read_final_polls()], ignore_index=True)
-    others = [read_campaign_polls(), read_upshot_polls(), read_governor_polls()]
-    answers = pd.concat([detailed, *others, read_generic_polls()], ignore_index=True)
-    contests = _with_generic_ballot(races())
-    questions = answers.drop_duplicates(QUESTION).drop(columns=["candidate", "party", "pct"])
-    questions = questions.merge(
-        side_shares(answers, contests), how="left", on=QUESTION, validate="one_to_one"
-    )
-    closing = _with_shares(_place_margins(read_closing_margins(), contests), questions)
-    questions = pd.concat([questions, closing], ignore_index=True)
-    questions = questions.assign(
-        cycle=questions["cycle"].astype("Int64"),
-        pollster=reconcile(questions["pollster"]),
-        population=questions["population"].where(questions["population"].isin(POPULATION_RANK), ""),
-        sample_size=questions["sample_size"].where(questions["sample_size"] > 0),
-        tracking=questions["tracking"].eq(True),
-        hypothetical=questions["hypothetical"].eq(True),
-        margin_only=questions["margin_only"].eq(True),
-    )
-    questions = _with_dates(with_sponsor(questions.assign(sponsor=_sponsors(questions))))
-    return questions.assign(dropped=screen(questions))
-
-
-def _with_generic_ballot(contests: pd.DataFrame) -> pd.DataFrame:
-    contests = contests[(contests["cycle"] >= FIRST_CYCLE) & (contests["cycle"] % 2 == 0)]
-    generic = pd.DataFrame({"cycle": contests["cycle"].unique()}).assign(
-        race_id=lambda table: table["cycle"].map("{}-generic-US".format),
-        office="generic", state="US", district=0, contested=True, rule="plurality",
-        dem_side="D", rep_side="R", dem_candidate="", rep_candidate="",
-    )  # fmt: skip
-    contests = contests[[*generic.columns, "fte_race_id"]]
-    contests = contests.assign(fte_race_id=pd.to_numeric(contests["fte_race_id"]).astype(float))
-    return pd.concat([contests, generic], ignore_index=True)
-
-
-def _place_margins(margins: pd.DataFrame, contests: pd.DataFrame) -> pd.DataFrame:
-    """Find each margin's race: by id, or else as the only one in that place with that result."""
-    contests = contests[
-        contests["contested"] & (contests["dem_side"] + contests["rep_side"] == "DR")
-    ]
-    outcomes = results().set_index("race_id")
-    actual = 100 * (2 * outcomes["dem_share"] - 1) * (1 - outcomes["other_share"].fillna(0))
-    pairs = margins.reset_index().merge(contests, on=PLACE[1:], suffixes=("_listed", ""))
-    gap = (pairs["race_id"].map(actual) - pairs["actual_margin"]).abs()
-    undated = pairs["fte_race_id_listed"].isna()
-    pairs = pairs[
-        (pairs["fte_race_id_listed"] == pairs["fte_race_id"]) | undated & (gap < MARGIN_TOLERANCE)
-    ]
-    found = pairs.drop_duplicates("index", keep=False).set_index("index")
-    placed = margins.drop(columns="actual_margin").join(found[["race_id", "dem_side", "rep_side"]])
-    days_left = pd.to_timedelta(found["days_left"], unit="D")
-    return placed.assign(
-        cycle=placed["cycle"].fillna(found["cycle"]),
-        field_date=election_dates(found["cycle"]) - days_left,
-    )
-
-
-def _with_shares(margins: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
-    """Take shares from another file's copy of the question, or else spread the margin around the
-    usual total of the two parties, as measured before the first backtest."""
-    details = ["dem_pct", "rep_pct", "end_date", "population"]
-    copies = questions.groupby(["race_id", "question"])[details].first()
-    table = margins.join(copies, on=["race_id", "question"])
-    early = table[table["cycle"] < 2010]
-    total = (early["dem_pct"] + early["rep_pct"]).groupby(early["office"]).median()
-    total = table["office"].map(total)
-    agrees = (table["dem_pct"] - table["rep_pct"] - table["margin"]).abs() <= 0.5
-    return table.assign(
-        dem_pct=table["dem_pct"].where(agrees, (total + table["margin"]) / 2),
-        rep_pct=table["rep_pct"].where(agrees, (total - table["margin"]) / 2),
-        margin_only=~agrees,
-    )
-
-
-def _sponsors(questions: pd.DataFrame) -> pd.Series:
-    """A party mark on a firm's name stands for a sponsor, unless its polls seldom have one."""
-    told = questions[questions["leaning"].isna() & (questions["cycle"] < 2018)]
-    sponsored = told["sponsor"].notna().groupby(told["pollster"]).mean()
-    for_hire = questions["pollster"].map(sponsored).fillna(1.0) >= 0.5
-    return questions["sponsor"].fillna(questions["leaning"].where(for_hire))
-
-
-def _with_dates(questions: pd.DataFrame) -> pd.DataFrame:
-    """Fill in whichever of the middle, the end and the day of publication a file lacks.
-
-    A recorded listing day is kept even where polls were entered in bulk, long after the event:
-    it is the first day on which they are known to have been public.
-    """
-    end = questions["end_date"]
-    start = questions["start_date"].where(questions["start_date"] <= end)
-    half = (end - middle(start, end)).median()
-    field = questions["field_date"].fillna(middle(start, end)).fillna(end - half)
-    end = end.fillna(field + half)
-    table = questions.assign(start_date=start, field_date=field.clip(upper=end), end_date=end)
-    dated = table.dropna(subset=["cycle", "end_date"])
-    return table.assign(
-        known_on=table["listed_date"].clip(lower=end).fillna(likely_release(dated)),
-        known_imputed=table["listed_date"].isna(),
-    )
+@remembered
+def on_the_eve(cycle: int) -> Intake:
+    tickets = president_results.nominees()[["cycle", "dem_candidate", "rep_candidate"]]
+    places = president_results.contests().merge(tickets).assign(office="president", contested=True)
+    ballot = pd.concat([races(), places]).query(f"{cycle - 1} <= cycle <= {cycle}")
+    return intake(pinned_lists(cycle), pollable(ballot, cycle), election_eve(cycle))

@@ -27,3 +27,9 @@ def _reconcile(listed: str) -> str:
 def _rules() -> list[tuple[re.Pattern[str], str]]:
     rules = pd.read_csv(data_file("corrections/pollsters.csv"))
     return [(re.compile(rule.pattern, re.IGNORECASE), rule.pollster) for rule in rules.itertuples()]
+
+
+def one_name_each(names: pd.Series) -> pd.Series:
+    """Reconciled, and in the letter case of each firm's first mention."""
+    names = reconcile(names)
+    return names.groupby(names.str.casefold()).transform("first")

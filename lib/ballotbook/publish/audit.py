@@ -6,11 +6,12 @@ from ballotbook.calendar import LAST_SOURCED_CYCLE
 from ballotbook.history.county_ballots import county_ballots, faults, usable_counts
 from ballotbook.history.county_people import populations
 from ballotbook.history.cross_check import STATUSES
+from ballotbook.history.days import election_dates
 from ballotbook.history.incumbents import witnesses
 from ballotbook.history.leans import leans
 from ballotbook.history.races import races, results, two_sided_races
-from ballotbook.intake.layout import measured_lags
-from ballotbook.intake.pinned import screened_polls
+from ballotbook.intake.dating import measured_lags
+from ballotbook.intake.pinned import CYCLES, on_the_eve, past_polls
 from ballotbook.store import Artifact, Tables
 
 LARGEST_REPAIRS = 8
@@ -40,17 +41,18 @@ RESULTS_AUDIT = Artifact(name="audit/results", inputs=_results)
 
 
 def _polls() -> Tables:
-    questions = screened_polls()
-    polls = questions[questions["dropped"] == ""]
-    polls = polls.assign(partisan=polls["partisan"] != 0, unnamed=polls["pollster"] == "")
-    flags = ["partisan", "unnamed", "margin_only", "known_imputed"]
-    groups = polls.groupby(["cycle", "office"])
+    polls = past_polls()
+    fates = pd.concat(on_the_eve(cycle).fates for cycle in CYCLES)
+    marked = polls.assign(partisan=polls["partisan"] != 0, unnamed=polls["pollster"] == "")
+    groups = marked.groupby(["cycle", "office"])
     counted = groups.agg(polls=("race_id", "size"), races=("race_id", "nunique"))
-    dropped = questions[questions["dropped"] != ""].rename(columns={"dropped": "reason"})
+    flagged = groups[["partisan", "unnamed", "known_imputed"]].sum()
+    reasons = fates.query("fate != 'used'")["cause"].str.replace(r", [\d-]+$", "", regex=True)
+    election_date = election_dates(polls["race_id"].str[:4].astype(int))
     return {
-        "by_cycle": counted.join(groups[flags].sum()).reset_index(),
-        "dropped": dropped.groupby(["reason", "source"]).size().reset_index(name="questions"),
-        "lags": measured_lags(questions),
+        "by_cycle": counted.join(flagged).reset_index(),
+        "dropped": reasons.value_counts().rename_axis("reason").reset_index(name="rows"),
+        "lags": measured_lags(polls.assign(election_date=election_date)),
     }
 
 

@@ -1,18 +1,21 @@
-"""The race model's tables, as a view knows them."""
+"""What the race model learns from, and a day's polls and ratings, as a view knows them."""
 
+from collections.abc import Sequence
+from datetime import date
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
+from scipy.special import expit
 
-from ballotbook.calendar import (
-    LAST_SOURCED_CYCLE,
-)
+from ballotbook.calendar import LAST_SOURCED_CYCLE, closed_cycles, cycle_of
 from ballotbook.history.folder.ratings import folder_ratings
 from ballotbook.history.ratings import ratings
 from ballotbook.history.view import View
-from ballotbook.intake.folder import folder_polls
+from ballotbook.intake.averages import weekly_averages
+from ballotbook.intake.files import cycle_polls, folder_polls
 from ballotbook.intake.pinned import past_polls
-from ballotbook.intake.president import presidential_polls
+from ballotbook.intake.road import Intake
 from ballotbook.polls.average import OLDEST_DAYS, read_polls
 from ballotbook.races.ballots import all_races
 from ballotbook.races.design import SIZED_ON
@@ -33,9 +36,10 @@ def training_tables(view: View) -> dict[str, pd.DataFrame]:
     """The finished cycles: all their races, and the polls and ratings of the last few."""
     table = all_races(view).drop(columns=NOT_FITTED)
     years = range(view.cycle - 2 * SIZED_ON, view.cycle, 2)
-    campaigns = [campaign(view, year) for year in years]
-    polls = pd.concat([tables["polls"][POLL_COLUMNS] for tables in campaigns], ignore_index=True)
-    rated = pd.concat([tables["ratings"] for tables in campaigns], ignore_index=True)
+    folders = [partial(folder_polls, year) for year in years if year in closed_cycles()]
+    polls = pd.concat([view(past_polls), view(weekly_averages), *map(view, folders)])
+    polls = polls.loc[polls["cycle"].isin(years), POLL_COLUMNS].reset_index(drop=True)
+    rated = pd.concat([known_ratings(view, year) for year in years], ignore_index=True)
     return {
         "races": table[table["contested"] & table["actual"].notna() & table["national"].notna()],
         "nation": national_history(view).dropna(subset="actual"),
@@ -44,11 +48,23 @@ def training_tables(view: View) -> dict[str, pd.DataFrame]:
     }
 
 
-def campaign(view: View, cycle: int) -> dict[str, pd.DataFrame]:
-    """One cycle's polls and ratings. Those of a cycle with a folder need no source."""
-    if cycle > LAST_SOURCED_CYCLE:
-        polls, rated = view(partial(folder_polls, cycle)), view(partial(folder_ratings, cycle))
-    else:
-        polls, rated = pd.concat([view(past_polls), view(presidential_polls)]), view(ratings)
-    tables = {"polls": polls, "ratings": rated}
-    return {name: t[t["cycle"] == cycle].reset_index(drop=True) for name, t in tables.items()}
+def day_polls(
+    races: pd.DataFrame,
+    day: date,
+    added: Sequence[Path] = (),
+    office: str = "",
+    keep_outliers: bool = False,
+) -> Intake:
+    """The polls that the project holds, and those of any files `added`.
+
+    `office` is that of any added poll that names none.
+    """
+    cycle = cycle_of(day)
+    nation = pd.Series(0.0, [f"{cycle}-generic-US", f"{cycle}-president-US"])
+    usual = None if keep_outliers else expit(pd.concat([nation, races["lean"] + races["record"]]))
+    return cycle_polls(cycle, races.reset_index(), day, usual, added, office)
+
+
+def known_ratings(view: View, cycle: int) -> pd.DataFrame:
+    table = view(partial(folder_ratings, cycle) if cycle > LAST_SOURCED_CYCLE else ratings)
+    return table[table["cycle"] == cycle].reset_index(drop=True)

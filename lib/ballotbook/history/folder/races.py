@@ -80,6 +80,15 @@ def folder_seats_not_up(cycle: int, day: date | None = None) -> pd.DataFrame:
     return seats.assign(cycle=cycle).reset_index(drop=True)
 
 
+def every_race(cycle: int) -> list[str]:
+    """All that a poll or a rating may name. An odd year's race may since have been moved among
+    the seats that are not up."""
+    seats = folder_seats_not_up(cycle)
+    over = f"{cycle - 1}-" + seats["office"] + "-" + seats["state"]
+    over = over.mask(seats["office"] == "senate", over + "-special")
+    return list(dict.fromkeys([*whole_ballot(cycle)["race_id"], *over]))
+
+
 @remembered
 def _listed(cycle: int) -> pd.DataFrame:
     """By race id, the facts that news can change, as the lists of races give them."""

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ballotbook.history.folder.files import own_days, read_file
-from ballotbook.history.folder.races import folder_seats_not_up, whole_ballot
+from ballotbook.history.folder.races import every_race
 from ballotbook.sources.expert_ratings import rating_step
 from ballotbook.uploads.values import known_races
 
@@ -24,12 +24,3 @@ def folder_ratings(cycle: int) -> pd.DataFrame:
             "known_on": day.astype("datetime64[us]"),
         }
     ).reset_index(drop=True)
-
-
-def every_race(cycle: int) -> list[str]:
-    """All that a poll or a rating may name. An odd year's race may since have been moved among
-    the seats that are not up."""
-    seats = folder_seats_not_up(cycle)
-    over = f"{cycle - 1}-" + seats["office"] + "-" + seats["state"]
-    over = over.mask(seats["office"] == "senate", over + "-special")
-    return list(dict.fromkeys([*whole_ballot(cycle)["race_id"], *over]))

@@ -7,7 +7,9 @@ from ballotbook.history.days import election_dates
 from ballotbook.history.president_context import electorates, first_quarters, population_changes
 from ballotbook.history.president_results import contests, nominees, results
 from ballotbook.history.view import View
-from ballotbook.intake.president import averages, grades, single_polls
+from ballotbook.intake.averages import averages
+from ballotbook.intake.pinned import past_polls
+from ballotbook.sources.download import fetch
 
 FIRST_CYCLE = 1992
 # As she drew them in 2020. The other 19 states are red, and DC is not modelled.
@@ -18,6 +20,7 @@ GROUPS = dict.fromkeys(BATTLEGROUNDS.split(), "battleground") | dict.fromkeys(
 )
 GRADE_WEIGHTS = {"A": 40, "B": 20, "C": 10, "D": 1}
 FIRST_GRADED_CYCLE = 2020
+GRADE_YEARS = (2020, 2021)
 POLL_WINDOW = pd.Timedelta(weeks=4)
 FIGURES = ["dem_pct", "rep_pct"]
 
@@ -77,9 +80,21 @@ def _outcomes(view: View) -> pd.DataFrame:
     return pd.DataFrame({name: values.stack() for name, values in columns.items()})
 
 
+def grades() -> pd.DataFrame:
+    """FiveThirtyEight's, by their first letter. Each edition was out by the end of May."""
+    editions = [
+        pd.read_csv(fetch(f"fte_pollster_ratings_{year}")).assign(
+            known_on=pd.Timestamp(year, 5, 31)
+        )
+        for year in GRADE_YEARS
+    ]
+    table = pd.concat(editions, ignore_index=True)
+    return table[["known_on"]].assign(pollster=table["Pollster"], grade=table["538 Grade"].str[0])
+
+
 def _polls(view: View) -> pd.DataFrame:
     """The mean of the last four weeks: of graded polls from 2020, and of averages before."""
-    singles = view(single_polls).query(f"cycle >= {FIRST_GRADED_CYCLE}")
+    singles = view(past_polls).query(f"office == 'president' and cycle >= {FIRST_GRADED_CYCLE}")
     grade = view(grades).drop_duplicates("pollster", keep="last").set_index("pollster")["grade"]
     singles = singles.assign(weight=singles["listed_as"].map(grade).map(GRADE_WEIGHTS))
     smoothed = view(averages).query(f"cycle < {FIRST_GRADED_CYCLE}").assign(weight=1.0)

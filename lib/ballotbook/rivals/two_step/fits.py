@@ -13,7 +13,7 @@ from ballotbook.election.walk import walk_forward
 from ballotbook.history.folder.ratings import folder_ratings
 from ballotbook.history.races import results
 from ballotbook.history.view import View
-from ballotbook.intake.folder import folder_polls
+from ballotbook.intake.files import folder_polls
 from ballotbook.rivals.two_step.inputs import (
     district_table,
     generic_polls,

@@ -9,9 +9,9 @@ from ballotbook.history.national import national_vote, presidents
 from ballotbook.history.races import races, results
 from ballotbook.history.ratings import ratings
 from ballotbook.history.view import View
-from ballotbook.intake.early import read_generic_file
-from ballotbook.intake.layout import likely_release
+from ballotbook.intake.dating import likely_release
 from ballotbook.intake.pinned import past_polls
+from ballotbook.intake.readers.archives import read_generic_file
 from ballotbook.sources.expert_ratings import OUTLETS_SAVED, read_outlet_ratings
 from ballotbook.store import cached
 
@@ -27,7 +27,9 @@ def generic_polls() -> pd.DataFrame:
     early = early.dropna().drop_duplicates()  # a poll can be listed under two names
     early = early.assign(
         race_id=early["cycle"].map("{}-generic-US".format),
-        known_on=likely_release(early.assign(partisan=0)),
+        known_on=likely_release(
+            early.assign(partisan=0, election_date=election_dates(early["cycle"]))
+        ),
     )
     late = past_polls().query(f"office == 'generic' and cycle > {early['cycle'].max()}")
     return pd.concat([early, late.assign(swapped=False)[early.columns]], ignore_index=True)

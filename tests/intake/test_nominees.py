@@ -1,22 +1,22 @@
 import pandas as pd
 import pytest
 
-from ballotbook.intake.nominees import side_shares
+from ballotbook.intake.layout import as_answers
+from ballotbook.intake.nominees import pollable, side_shares
 
-PLACE = {"cycle": 2030, "office": "senate", "state": "OH", "district": 0}
+PLACE = {"office": "senate", "state": "OH", "district": 0}
 
 
 def shares(answers, **facts):
     race = {
-        "race_id": "regular", "contested": True, "rule": "plurality", "dem_side": "D",
-        "rep_side": "R", "dem_candidate": "Ana Peña", "rep_candidate": "Bo Reed Jr.",
-        "fte_race_id": None, **PLACE,
+        "race_id": "regular", "contested": True, "dem_candidate": "Ana Peña",
+        "rep_candidate": "Bo Reed Jr.", **PLACE,
     }  # fmt: skip
     special = {"race_id": "special", "dem_candidate": "Cy Ash", "rep_candidate": "Di Elm"}
     rows = pd.DataFrame(answers, columns=["candidate", "party", "pct"])
-    rows = rows.assign(source="test", question="1", fte_race_id=None, **PLACE)
-    found = side_shares(rows, pd.DataFrame([race | facts, race | special]))
-    return found[["race_id", "dem_pct", "rep_pct"]].to_numpy().tolist()
+    races = pollable(pd.DataFrame([race | facts, race | special]), 2030)
+    found = side_shares(as_answers(rows.assign(question="1", **PLACE)), races)
+    return found.query("cause == ''")[["race_id", "dem_pct", "rep_pct"]].to_numpy().tolist()
 
 
 def test_names_tell_a_states_two_races_apart():
@@ -43,3 +43,10 @@ def test_parties_are_pooled_only_in_an_all_party_first_round():
 def test_a_democrat_is_not_added_to_an_independent():
     field = [("Peña", None, 45), ("Oak", "D", 10), ("Reed", "R", 35)]
     assert shares(field, dem_side="I") == [["regular", 45, 35]]
+
+
+def test_a_side_with_no_nominee_takes_anyone_of_its_party_but_a_retired_holder():
+    field = [("Al Oak", "D", 44), ("Bo Reed", "R", 47)]
+    assert shares(field, dem_candidate="") == [["regular", 44, 47]]
+    assert shares(field, dem_candidate="", retired="Alan Oak") == []
+    assert shares([*field, ("Ed Yew", "D", 9)], dem_candidate="") == []

@@ -5,12 +5,9 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from ballotbook.election.user_polls import read_user_polls
 from ballotbook.errors import BallotBookError
 from ballotbook.history.folder.races import folder_races
-from ballotbook.history.races import races as all_races
-from ballotbook.intake.folder import folder_polls
-from ballotbook.intake.pinned import past_polls
+from ballotbook.intake.files import cycle_polls, folder_polls
 from ballotbook.paths import DATA, RELEASES
 from ballotbook.sources.download import fetch
 
@@ -29,17 +26,22 @@ def held():
     return folder_polls(2026)
 
 
+def added(paths, races, as_of=EVE, expected=None):
+    taken = cycle_polls(2026, races, as_of, expected, paths)
+    names = list(map(str, paths))
+    polls = taken.polls[taken.polls["source"].isin(names)].reset_index(drop=True)
+    return polls, taken.fates[taken.fates["file"].isin(names)]
+
+
 @pytest.fixture
-def add(tmp_path, races, held):
+def add(tmp_path, races):
     forecast = pd.read_csv(RELEASES / "v1" / str(EVE) / "races.csv", index_col="race_id")
 
     def add(*lines, as_of=EVE, expected=forecast["dem_share"], also=()):
         (tmp_path / "polls.csv").write_text("\n".join(lines), encoding="utf-8")
-        polls, fates = read_user_polls(
-            [tmp_path / "polls.csv", *also], races, held, as_of, expected
-        )
+        polls, fates = added([tmp_path / "polls.csv", *also], races, as_of, expected)
         notes = [f"Row {r.row}: {r.cause} {r.detail}" for r in fates.itertuples() if r.cause]
-        return polls, notes
+        return polls.drop(columns="listed_as"), notes
 
     return add
 
@@ -131,7 +133,7 @@ def test_a_row_that_cannot_be_used_gets_a_note(add, row, note):
 
 
 def test_a_user_may_insist_on_an_outlier(add):
-    assert shares(add(HEADER, ROW.replace("48.5", "5"), expected=pd.Series())[0]) == [[5, 44]]
+    assert shares(add(HEADER, ROW.replace("48.5", "5"), expected=None)[0]) == [[5, 44]]
 
 
 @pytest.mark.parametrize(
@@ -239,39 +241,20 @@ def test_a_sides_candidates_are_added_up(add):
 
 
 @pytest.mark.parametrize("name", ["race_polls", "house_polls"])
-def test_our_own_files_add_nothing_and_every_row_is_accounted_for(name, races, held):
+def test_our_own_files_add_nothing_and_every_row_is_accounted_for(name, races):
     path = DATA / "2026" / f"{name}.csv"
-    polls, fates = read_user_polls([path], races, held, EVE, pd.Series())
+    polls, fates = added([path], races)
     assert polls.empty
     assert (fates["fate"] == "left out").sum() == len(pd.read_csv(path))
 
 
 @pytest.mark.sources
-def test_the_timess_files_give_the_polls_that_we_hold(races, held):
+def test_the_timess_files_add_no_poll_that_we_hold(races, held):
     paths = [fetch(f"nyt_{office}_polls_2026_05") for office in ("senate", "house")]
-    fresh, fates = read_user_polls(paths, races, held.iloc[:0], EVE, pd.Series())
+    fresh, fates = added(paths, races)
     assert len(fates) == 1473 + 2955
-    assert set(fresh["office"]) == {"senate", "house", "generic"}
-    pairs = fresh.merge(held.query("office != 'generic'"), on=["race_id", "pollster", "end_date"])
-    assert len(pairs) > 50
-    assert (pairs["dem_pct_x"] - pairs["dem_pct_y"]).abs().le(0.5).mean() > 0.9
-    added, _ = read_user_polls(paths, races, held, EVE, pd.Series())
-    assert added.merge(held, on=["race_id", "pollster", "end_date"]).empty
-
-
-@pytest.mark.sources
-@pytest.mark.parametrize(
-    "source", ["fte_senate_polls_2024", "fte_house_polls_2018_2024", "fte_generic_polls_2016_2024"]
-)
-def test_fivethirtyeights_files_read_as_the_history_reads_them(source):
-    ours = past_polls().query("source == @source and '2024-03-10' <= field_date")
-    ours = ours[ours["known_on"] <= "2024-11-04"]
-    polls, _ = read_user_polls(
-        [fetch(source)], all_races(), ours[:0], date(2024, 11, 4), pd.Series()
-    )
-    figures = ["race_id", "end_date", "dem_pct", "rep_pct"]
-    shared = len(polls[figures].drop_duplicates().merge(ours[figures].drop_duplicates()))
-    assert shared > 0.95 * max(len(ours), len(polls))
+    assert (fates["cause"] == "the forecast already holds it").sum() > 200
+    assert fresh.merge(held, on=["race_id", "pollster", "end_date"]).empty
 
 
 def test_of_one_poll_the_larger_sample_is_kept(add):
