@@ -1,10 +1,13 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from tree import Tree
 
+from ballotbook import reads
+from ballotbook.paths import DATA
 from ballotbook.sources.download import sources_at_hand
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -27,3 +30,13 @@ def reference():
 @pytest.fixture
 def tree(tmp_path):
     return Tree(tmp_path / "tree")
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    """A copy of data/ that this process reads, for a test to edit."""
+    copy = tmp_path / "data"
+    shutil.copytree(DATA, copy, ignore=shutil.ignore_patterns("releases", "fitted", "geography"))
+    (copy / "geography").symlink_to(DATA / "geography")
+    monkeypatch.setattr(reads, "DATA", copy)
+    return copy

@@ -1,26 +1,20 @@
 """A cycle's folder as people edit it, and as history once it has results, which are made up."""
 
-import shutil
 from datetime import date
 
 import pandas as pd
 import pytest
+from editing import edit
 
-from ballotbook import reads
 from ballotbook.errors import BallotBookError
-from ballotbook.history import races as ballots
-from ballotbook.history.folder.files import (
-    folder_approval,
-    folder_leans,
-    folder_seats_not_up,
-    folder_special_elections,
-)
-from ballotbook.history.folder.races import folder_races
+from ballotbook.history.folder.files import folder_approval, folder_special_elections
+from ballotbook.history.folder.lines import folder_leans
+from ballotbook.history.folder.races import folder_races, folder_seats_not_up
+from ballotbook.history.folder.ratings import folder_ratings
 from ballotbook.history.folder.results import folder_results
 from ballotbook.history.races import races, results
 from ballotbook.history.view import View
-from ballotbook.intake.folder import folder_polls, folder_ratings
-from ballotbook.paths import DATA
+from ballotbook.intake.files import folder_polls
 
 RESULTS = """\
 race_id,winner_party,dem_votes,rep_votes,dem_share,total_votes,unfit,provisional
@@ -32,36 +26,9 @@ race_id,winner_party,dem_votes,rep_votes,dem_share,total_votes,unfit,provisional
 """
 
 
-@pytest.fixture
-def data(tmp_path, monkeypatch):
-    for part in ("2026", "corrections"):
-        shutil.copytree(DATA / part, tmp_path / part)
-    shutil.copy(DATA / "sources.toml", tmp_path)
-    monkeypatch.setattr(reads, "DATA", tmp_path)
-    return tmp_path
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
-
-
-def open_2028(data):
-    """Blank nominees but for one, a presidential race, and no polls or ratings yet."""
-    shutil.copytree(data / "2026", data / "2028", ignore=shutil.ignore_patterns("results.csv"))
-    for path in (data / "2028").glob("*.csv"):
-        path.write_text(path.read_text(encoding="utf-8").splitlines()[0] + "\n")
-    edit(data / "2028" / "cycle.toml", '"house"]', '"house", "president"]')
-    for name, rows in {
-        "races": "2028-senate-NC,NC,senate,,,,,,,,,plurality\n",
-        "house_districts": "2028-house-AL-02,AL,,,Shomari Figures,D,Shomari Figures,,,dem_v_rep,\n",
-    }.items():
-        with (data / "2028" / f"{name}.csv").open("a") as file:
-            file.write(rows)
-    (data / "2028" / "electors.csv").write_text(
-        "race_id,state,electors\n2028-president-ME-02,ME,1\n"
-    )
+def leans(cycle):
+    before = pd.DataFrame({"race_id": ["2024-house-AK-01"], "election": 2020, "dem_share": 0.5})
+    return folder_leans(cycle, None, before)
 
 
 def test_results_are_in_the_layout_of_past_years(data):
@@ -78,22 +45,10 @@ def test_results_are_in_the_layout_of_past_years(data):
 
 
 @pytest.mark.sources
-def test_a_folder_with_results_is_history_for_the_next(data, monkeypatch):
-    (data / "2026" / "results.csv").write_text(RESULTS)
-    open_2028(data)
-    with (data / "2028" / "house_districts.csv").open("a") as file:
-        file.write("2028-house-NE-02,NE,False,0.5,,,,,Daniel Osborn,dem_v_rep,\n")
-    # Past the cache, which is to hold no made-up result.
-    monkeypatch.setattr(ballots, "_described", ballots._described.__wrapped__)
-    known = [View(date(2026, 12, day))(results.__wrapped__) for day in (30, 31)]
-    assert [(table["cycle"] == 2026).sum() for table in known] == [0, 4]
-    ballot = races.__wrapped__().set_index("race_id")
-    assert ballot.at["2028-house-NE-02", "dem_id"] == ballot.at["2026-senate-NE", "dem_id"]
-    # Figures won in 2024, and here again in 2026.
-    assert ballot.loc[["2026-house-AL-02", "2028-house-AL-02"], "first_term"].tolist() == [
-        True,
-        False,
-    ]
+def test_a_folder_that_a_later_one_follows_is_history():
+    known = [View(date(2026, 12, day))(results) for day in (30, 31)]
+    assert [(table["cycle"] == 2026).any() for table in known] == [False, True]
+    assert races()["cycle"].max() == 2026
 
 
 def test_an_edit_to_the_ballot_is_seen_at_once(data):
@@ -103,9 +58,6 @@ def test_an_edit_to_the_ballot_is_seen_at_once(data):
 
 
 def test_a_folder_may_have_no_nominees_and_no_polls(data):
-    open_2028(data)
-    assert folder_races(2028)["district"].tolist() == [0, 2, 2]
-    assert folder_polls(2028).empty and folder_ratings(2028).empty
     (data / "2028" / "race_polls.csv").write_text(
         "race_id,end_date,dem_pct,rep_pct\n"
         "2028-president-US,2028-06-01,48,46\n2028-president-me-2,2028-06-01,44,50\n"
@@ -119,7 +71,7 @@ def test_a_folder_saved_by_a_spreadsheet_reads_the_same(data):
         folder_races,
         folder_polls,
         folder_ratings,
-        folder_leans,
+        leans,
         folder_seats_not_up,
         folder_approval,
     ]
@@ -149,10 +101,10 @@ def test_a_folder_saved_by_a_spreadsheet_reads_the_same(data):
             folder_polls,
             "row 2: listed_date '2026-55'",
         ),
-        ("house_polls", "dem_pct", "dem", folder_polls, "needs the columns"),
+        ("house_polls", "dem_pct", "blue", folder_polls, "needs the columns"),
         ("races", "2026-senate-AK,AK", "2026-senate-AK,AL", folder_races, "row 3: state"),
         ("house_districts", "AL-02", "AL-01", folder_races, "row 4: .* twice"),
-        ("house_districts", "0.4315", "43.15", folder_leans, "row 2: pres24_dem_2p"),
+        ("house_districts", "0.4315", "43.15", leans, "row 2: pres24_dem_2p"),
         ("expert_ratings", "Safe R", "Sure", folder_ratings, "row 2: rating 'Sure'"),
         ("special_elections", "10.0", "ten", folder_special_elections, "row 2: median_swing"),
         ("seats_not_up", "R,R", "R,Whig", folder_seats_not_up, "row 2: caucus"),

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ballotbook import SEED, SIMS
-from ballotbook.calendar import cycle_of, described_cycles, has_results
+from ballotbook.calendar import cycle_of, default_day, has_results, live_cycle
 from ballotbook.election.run import run
 from ballotbook.election.tables import write_forecast
 from ballotbook.errors import BallotBookError
@@ -30,7 +30,7 @@ def write_release(version: str, home: Path = RELEASES) -> Path:
         raise BallotBookError(f"{version} exists, and a release never changes. Choose a new one.")
     _require_clean_tree()
 
-    days = [day for cycle in described_cycles() for day in cycle_setting(cycle, "release_days")]
+    days = release_days(home)
     replays = [str(day) for day in days if has_results(cycle_of(day))]
     with swapped_in(home / version) as folder:
         for day in days:
@@ -41,6 +41,13 @@ def write_release(version: str, home: Path = RELEASES) -> Path:
         facts = {"version": version, "built": built, "as_of": [str(day) for day in days]}
         write_manifest(folder, facts | {"replays": replays, "seed": SEED, "sims": SIMS})
     return home / version
+
+
+def release_days(home: Path = RELEASES) -> list[date]:
+    """The live cycle's day, and those of its `release_days` that no release holds yet."""
+    frozen = {day for manifest in manifests(home) for day in manifest["as_of"]}
+    asked = cycle_setting(live_cycle(), "release_days", [])
+    return sorted({default_day(), *(day for day in asked if str(day) not in frozen)})
 
 
 def manifests(home: Path = RELEASES) -> list[dict[str, Any]]:

@@ -33,6 +33,8 @@ def summarise_races(cycle: Cycle, shares: pd.DataFrame, winners: pd.DataFrame) -
         poll_weight=cycle.combined.poll_weight.reindex(races.index).fillna(0.0),
         polls=cycle.readings["race_id"].value_counts().reindex(races.index, fill_value=0),
     )
+    if "result_share" in races:
+        table["dem_share"] = table["dem_share"].fillna(races["result_share"])
     table = table[["office", "state", "dem_side", *FIGURES, "rep_win_prob", "polls", *FACTS]]
     table["incumbency"] = np.sign(table["incumbency"]).astype(int)
     if (races["holder_runs"] < 1).any():
