@@ -1,4 +1,4 @@
-"""The published race model and its baselines, walked forward over every finished cycle."""
+"""The published race model and its baselines, walked forward over every closed cycle."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,21 +6,14 @@ from datetime import date
 from functools import partial
 
 import pandas as pd
-from scipy.special import expit
 
-from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates
-from ballotbook.election.predictions import baseline_predictions, judged, outcomes
-from ballotbook.election.run import (
-    forecast_artifacts,
-    make_cycle,
-    race_cycles,
-    run_cycle,
-    tables_by_day,
-    tables_on,
-)
-from ballotbook.election.walk import compact, walk_forward, widened
-from ballotbook.history.national import national_vote
+from ballotbook import SEED, SIMS
+from ballotbook.calendar import BACKTEST_CYCLES, fitting_day
+from ballotbook.election.baselines import certain_calls, poll_average
+from ballotbook.election.campaigns import campaign, walked_cycles
+from ballotbook.election.predictions import judged, seat_predictions
+from ballotbook.election.run import forecast_artifacts, make_cycle, tables_on, turnout_simulator
+from ballotbook.election.walk import campaign_days, compact, walk_forward, widened
 from ballotbook.races.design import WITHOUT_POLLS
 from ballotbook.races.simulate import simulate
 from ballotbook.store import Artifact, Tables
@@ -29,54 +22,55 @@ FEWER_SIMS = 5000
 
 
 def backtest(table: str) -> pd.DataFrame:
-    """`races`, `seats` or `national`, of every office and finished cycle. `final` is the model."""
+    """`races`, `seats` or `national`, at every horizon. `final` is the model."""
     return widened(pd.concat([part.load()[table] for part in ARTIFACTS], ignore_index=True))
 
 
-def chosen_on(table: str) -> pd.DataFrame:
-    """The rows on which the design was chosen: Congress and governors, from 2010 to 2024."""
-    rows = backtest(table)
+def autumn(table: str) -> pd.DataFrame:
+    """The rows of 1 October and the eve."""
+    return backtest(table).query("horizon in @AUTUMN").reset_index(drop=True)
+
+
+def congress_in_autumn(table: str) -> pd.DataFrame:
+    """Those of Congress and governors from 2010 to 2024, which every version has forecast."""
+    rows = autumn(table)
     return rows[rows["cycle"].isin(BACKTEST_CYCLES) & (rows["office"] != "president")]
 
 
-def backtest_inputs(year: int) -> Tables:
-    vote = national_vote().query(f"cycle == {year}")[["imputed_share"]].reset_index(drop=True)
-    return tables_by_day(backtest_dates(year)) | {"outcomes": outcomes(year), "vote": vote}
-
-
 def _walk(year: int, inputs: Tables) -> Tables:
-    return compact(walk_forward([year], partial(_forecaster, inputs)))
+    return compact(walk_forward([year], partial(_forecaster, inputs), campaign_days))
 
 
-def _forecaster(inputs: Tables, _: int) -> Callable[[date], Tables]:
+def _forecaster(inputs: Tables, year: int) -> Callable[[date], Tables]:
     def judge(day: date) -> Tables:
-        cycle, results = make_cycle(day, tables_on(day, inputs)), inputs["outcomes"]
-        final = run_cycle(cycle)
-        alone = simulate(replace(cycle, design=WITHOUT_POLLS), None, FEWER_SIMS, SEED)
-        parts = [judged(final, results, "final"), judged(alone, results, "fundamentals")]
-        low, middle, high = final.national["house_vote"].quantile([0.1, 0.5, 0.9])
-        vote = {"office": "house", "share": middle, "lo80": low, "hi80": high}
-        vote |= {
-            "before_polls": expit(cycle.prior.mean.iloc[0]),
-            "actual": inputs["vote"].iat[0, 0],
-        }
-        return {
-            "races": pd.concat(
-                [*(p["races"] for p in parts), baseline_predictions(cycle, results)]
-            ),
-            "seats": pd.concat(part["seats"] for part in parts),
-            "national": pd.DataFrame([vote]),
-        }
+        cycle, actual = make_cycle(day, tables_on(day, inputs)), inputs["outcomes"]
+        # Earlier, the turnout model's surveys were not all out, and some races are not yet known.
+        is_autumn = day >= fitting_day(year)
+        turnout, sims = (turnout_simulator(year), SIMS) if is_autumn else (None, FEWER_SIMS)
+        final = simulate(cycle, turnout, sims, SEED)
+        unpolled = replace(cycle, polls=cycle.polls.head(0), design=WITHOUT_POLLS)
+        parts = [
+            judged(final, actual, "final"),
+            judged(simulate(unpolled, None, FEWER_SIMS, SEED), actual, "no_polls"),
+            poll_average(cycle, actual),
+        ]
+        if is_autumn:
+            alone = simulate(replace(cycle, design=WITHOUT_POLLS), None, FEWER_SIMS, SEED)
+            parts += [
+                {"races": judged(alone, actual, "fundamentals")["races"]},
+                {"races": certain_calls(cycle, actual)},
+                {"seats": seat_predictions(final, actual).assign(model="final")},
+                {"seats": seat_predictions(alone, actual).assign(model="fundamentals")},
+            ]
+        names = {name: None for part in parts for name in part}
+        return {name: pd.concat(part.get(name) for part in parts) for name in names}
 
     return judge
 
 
 ARTIFACTS = tuple(
     Artifact(
-        f"backtest/{year}",
-        partial(backtest_inputs, year),
-        partial(_walk, year),
-        forecast_artifacts(year),
+        f"backtest/{year}", partial(campaign, year), partial(_walk, year), forecast_artifacts(year)
     )
-    for year in race_cycles()[:-1]
+    for year in walked_cycles()
 )

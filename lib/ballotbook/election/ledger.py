@@ -1,4 +1,4 @@
-"""Any design of the race model, refitted and walked forward; and the rule's verdicts."""
+"""Any design of the race model, refitted and walked forward; and the rule's verdicts on inputs."""
 
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -7,83 +7,90 @@ from functools import partial
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates
-from ballotbook.election.predictions import judged, outcomes
-from ballotbook.election.run import (
-    make_cycle,
-    shared_turnout,
-    tables_by_day,
-    tables_on,
-    turnout_artifacts,
-)
-from ballotbook.election.walk import summed_losses, walk_forward
-from ballotbook.races.design import INPUTS
-from ballotbook.races.fits import TRAINING, known, learn_quickly
+from ballotbook.calendar import BACKTEST_CYCLES, fitting_day
+from ballotbook.election.campaigns import campaign_and_past, campaign_needs, walked_cycles
+from ballotbook.election.predictions import judged
+from ballotbook.election.run import make_cycle, shared_turnout, tables_on, turnout_artifacts
+from ballotbook.election.walk import campaign_days, compact, walk_forward, widened
+from ballotbook.races.design import INPUTS, PUBLISHED
+from ballotbook.races.fits import TRAINING, learn_quickly
 from ballotbook.races.simulate import simulate
-from ballotbook.reads import data_file
 from ballotbook.stats.design import Design
-from ballotbook.stats.ledger import select
+from ballotbook.stats.ledger import input_gap, is_taken
 from ballotbook.stats.scores import losses
 from ballotbook.store import Artifact, Tables
 
-SIMS = 4000
-SCORED = ["brier", "crps"]
+SIMS = 2000
 
 
-def walk_inputs(cycles: Iterable[int] = BACKTEST_CYCLES) -> Tables:
-    tables: Tables = {}
-    for year in cycles:
-        tables |= tables_by_day(backtest_dates(year)) | {f"outcomes {year}": outcomes(year)}
-        tables |= {f"{name} {year}": table for name, table in known(year).items()}
-    return tables
-
-
-def walk(design: Design, inputs: Tables, cycles: Iterable[int] = BACKTEST_CYCLES) -> Tables:
-    """`races` and `seats`, from quick fits. Every design has one seed, so luck favours none."""
+def walk(
+    design: Design,
+    cycles: Iterable[int],
+    inputs: Callable[[int], Tables] = campaign_and_past,
+    days: Callable[[int], dict[str, date]] = campaign_days,
+) -> Tables:
+    """`races` and `national`, from quick fits. Every design has one seed, so luck favours none."""
 
     def forecaster(year: int) -> Callable[[date], Tables]:
-        fit = learn_quickly(year, design, {name: inputs[f"{name} {year}"] for name in TRAINING})
+        tables = inputs(year)
+        fit = learn_quickly(year, design, {name: tables[name] for name in TRAINING})
 
         def judge(day: date) -> Tables:
-            cycle = make_cycle(day, tables_on(day, inputs), design, fit)
-            forecast = simulate(cycle, shared_turnout(cycle, SIMS), SIMS, SEED)
-            return judged(forecast, inputs[f"outcomes {year}"], "variant")
+            cycle = make_cycle(day, tables_on(day, tables), design, fit)
+            turnout = shared_turnout(cycle, SIMS) if day >= fitting_day(year) else None
+            return judged(simulate(cycle, turnout, SIMS, SEED), tables["outcomes"], "variant")
 
         return judge
 
-    return walk_forward(cycles, forecaster)
+    return compact(walk_forward(cycles, forecaster, days))
 
 
-def race_losses(races: pd.DataFrame) -> pd.DataFrame:
-    """As the rule takes them. It scores Congress and governors."""
-    races = races[races["office"] != "president"]
-    return summed_losses(losses(races), races["cycle"], SCORED)
-
-
-def version_1_losses() -> pd.DataFrame:
-    return pd.read_csv(data_file("ledger/races_version_1.csv"), index_col="cycle")[SCORED]
+def rule_losses(walked: Tables) -> pd.DataFrame:
+    """By cycle, the rule's three losses at each horizon."""
+    races = widened(walked["races"]).query(f"cycle >= {BACKTEST_CYCLES[0]}")
+    by_race = losses(races)[["brier", "crps"]].groupby([races["cycle"], races["horizon"]]).sum()
+    national = widened(walked["national"]).groupby(["cycle", "horizon"])["crps"].sum()
+    table = by_race.join(national.rename("national"), how="outer").unstack()
+    return table.set_axis([" ".join(column) for column in table], axis="columns")
 
 
 def race_ledger() -> pd.DataFrame:
-    return LEDGER.load()["ledger"]
+    """For each input, what changing it alone does to the published design, and whether the rule
+    would make that change."""
+    standing, rows = rule_losses(QUICK_BACKTEST.load()), []
+    for name, source in INPUTS.items():
+        gap = input_gap(TRIALS[name].load()["losses"], standing)
+        changes = is_taken(gap, adds=not PUBLISHED.uses(name)) and not source.fixed
+        verdict = {"kept": PUBLISHED.uses(name), "changes": changes}
+        rows.append({"input": name, **vars(source), **gap, **verdict})
+    return pd.DataFrame(rows)
 
 
 def _inputs() -> Tables:
-    return walk_inputs() | {"version 1": version_1_losses()}
+    return {
+        f"{year} {name}": table
+        for year in walked_cycles()
+        for name, table in campaign_and_past(year).items()
+    }
 
 
-def _select(inputs: Tables) -> Tables:
-    return {"ledger": select(INPUTS, partial(_losses, inputs), inputs["version 1"])}
+def _walk_stored(design: Design, inputs: Tables) -> Tables:
+    def of_cycle(year: int) -> Tables:
+        return {name[5:]: table for name, table in inputs.items() if name.startswith(f"{year} ")}
+
+    return walk(design, walked_cycles(), of_cycle)
 
 
-def _losses(inputs: Tables, design: Design) -> pd.DataFrame:
-    return race_losses(walk(design, inputs)["races"])
+def _trial(design: Design, inputs: Tables) -> Tables:
+    return {"losses": rule_losses(_walk_stored(design, inputs))}
 
 
-LEDGER = Artifact(
-    "ledger",
-    _inputs,
-    _select,
-    tuple(a for year in BACKTEST_CYCLES for a in turnout_artifacts(year)),
+_NEEDS = tuple(
+    need for year in walked_cycles() for need in (*turnout_artifacts(year), *campaign_needs(year))
 )
-STUDIES = (LEDGER,)
+QUICK_BACKTEST = Artifact("quick-backtest", _inputs, partial(_walk_stored, PUBLISHED), _NEEDS)
+TRIALS = {
+    name: Artifact(f"ledger/{name}", _inputs, partial(_trial, PUBLISHED.flipped(name)), _NEEDS)
+    for name in INPUTS
+}
+STUDIES = (QUICK_BACKTEST, *TRIALS.values())

@@ -2,32 +2,43 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
-from ballotbook.calendar import BACKTEST_CYCLES
+from ballotbook.calendar import BACKTEST_CYCLES, PRESIDENTIAL_CYCLES
 from ballotbook.history import president_results
+from ballotbook.history.national import national_vote
 from ballotbook.history.races import results
-from ballotbook.races.cycle import Cycle
 from ballotbook.races.result import Forecast
 from ballotbook.stats.scores import judge_draws, seat_log_score
 
 FORECASTS = ["office", "state", "dem_win_prob", "dem_share", "share_lo80", "share_hi80"]
+# Each national vote's office, and its name among a forecast's draws.
+VOTES = {"house": "house_vote", "president": "popular_vote"}
 
 
 def outcomes(year: int) -> pd.DataFrame:
-    """A finished cycle's results by race id, for scoring only. Before 2010, the president's."""
-    places = president_results.results()
+    """A finished cycle's results by race id, for scoring only, with the national votes as
+    `house_vote` and `popular_vote`. Congress and governors are scored from 2010."""
+    places = president_results.results().query("cycle == @year")
     won = places["dem_share"] > 0.5
     places = places.assign(dem_won=won, winner_caucus=np.where(won, "D", "R"), clean=True)
-    table = pd.concat([places, results()] if year >= BACKTEST_CYCLES[0] else [places])
-    table = table[table["cycle"] == year].set_index("race_id")
-    return table[["dem_share", "dem_won", "winner_caucus", "clean"]]
+    house = national_vote().query("cycle == @year").rename(columns={"imputed_share": "dem_share"})
+    parts = [
+        house.assign(race_id="house_vote"),
+        places.query("place == 'US'").assign(race_id="popular_vote"),
+    ]
+    if year >= PRESIDENTIAL_CYCLES[0]:
+        parts.append(places.query("place != 'US'"))
+    if year >= BACKTEST_CYCLES[0]:
+        parts.append(results().query("@year - 1 <= cycle <= @year"))
+    table = pd.concat(parts).set_index("race_id")
+    flags = table[["dem_won", "clean"]].eq(True)
+    return table[["dem_share", "winner_caucus"]].join(flags)
 
 
 def judged(forecast: Forecast, actual: pd.DataFrame, model: str) -> dict[str, pd.DataFrame]:
     tables = {
         "races": race_predictions(forecast, actual).reset_index(),
-        "seats": seat_predictions(forecast, actual),
+        "national": national_predictions(forecast, actual),
     }
     return {name: table.assign(model=model) for name, table in tables.items()}
 
@@ -35,27 +46,17 @@ def judged(forecast: Forecast, actual: pd.DataFrame, model: str) -> dict[str, pd
 def race_predictions(forecast: Forecast, actual: pd.DataFrame) -> pd.DataFrame:
     """A row for each contested race with a result."""
     races = forecast.races.set_index("race_id")
-    table = _with_outcomes(races.loc[races["contested"], [*FORECASTS, "poll_weight"]], actual)
+    table = with_outcomes(races.loc[races["contested"], [*FORECASTS, "poll_weight"]], actual)
     return table.join(judge_draws(forecast.shares, table["actual_share"]))
 
 
-def baseline_predictions(cycle: Cycle, actual: pd.DataFrame) -> pd.DataFrame:
-    """The last presidential result, as it was and swung to the forecast national vote.
-
-    Both call every race with certainty.
-    """
-    races = cycle.contested
-    shares = {
-        "presidential_lean": races["presidential_share"],
-        "uniform_swing": expit(races["lean"] + cycle.belief.mean[cycle.national_id]),
-    }
-    tables = (
-        races[["office", "state"]].assign(
-            model=name, dem_share=share, dem_win_prob=(share > 0.5) * 1.0
-        )
-        for name, share in shares.items()
+def national_predictions(forecast: Forecast, actual: pd.DataFrame) -> pd.DataFrame:
+    draws = forecast.national.filter(VOTES.values()).astype(float)
+    table = draws.quantile([0.5, 0.1, 0.9]).set_axis(["share", "lo80", "hi80"]).T
+    table = table.assign(actual=actual["dem_share"]).join(judge_draws(draws, actual["dem_share"]))
+    return table.rename({vote: office for office, vote in VOTES.items()}).reset_index(
+        names="office"
     )
-    return pd.concat(_with_outcomes(table, actual) for table in tables).reset_index()
 
 
 def seat_predictions(forecast: Forecast, actual: pd.DataFrame) -> pd.DataFrame:
@@ -76,7 +77,7 @@ def seat_predictions(forecast: Forecast, actual: pd.DataFrame) -> pd.DataFrame:
     return table.assign(actual_seats=held, seat_log_score=scores).reset_index()
 
 
-def _with_outcomes(table: pd.DataFrame, actual: pd.DataFrame) -> pd.DataFrame:
+def with_outcomes(table: pd.DataFrame, actual: pd.DataFrame) -> pd.DataFrame:
     known = actual[["dem_share", "dem_won", "clean"]].rename(columns={"dem_share": "actual_share"})
     table = table.join(known.dropna(subset="actual_share"), how="inner")
     return table.astype({"dem_won": int, "clean": bool}).rename_axis("race_id")

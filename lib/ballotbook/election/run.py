@@ -16,6 +16,7 @@ from ballotbook.calendar import (
     election_eve,
     first_day,
     forecast_cycles,
+    live_cycle,
 )
 from ballotbook.errors import BallotBookError
 from ballotbook.history.view import View
@@ -33,6 +34,8 @@ from ballotbook.turnout.fits import prior_artifact, turnout_prior
 from ballotbook.turnout.simulate import simulate_turnout
 
 FIRST_TURNOUT_FORECAST = BACKTEST_CYCLES[0]
+# The national votes are scored from here.
+FIRST_FITTED = 1996
 
 
 def run(as_of: date, sims: int = SIMS, seed: int = SEED, design: Design = PUBLISHED) -> Forecast:
@@ -73,7 +76,8 @@ def make_cycle(
     as_of: date, tables: Tables, design: Design = PUBLISHED, fit: Tables | None = None
 ) -> Cycle:
     fit = fit or learned(cycle_of(as_of)).load()
-    return Cycle(as_of, design, **tables, effects=fit["effects"], values=fit["values"]["mean"])
+    learnt = {"effects": fit["effects"], "values": fit["values"]["mean"]}
+    return Cycle(as_of=as_of, design=design, **tables, **learnt)
 
 
 def tables_by_day(days: Iterable[date]) -> Tables:
@@ -132,7 +136,7 @@ def check_day(as_of: date) -> None:
 
 ARTIFACTS = tuple(
     artifact
-    for year in race_cycles()
+    for year in range(FIRST_FITTED, live_cycle() + 1, 2)
     for need in race_artifacts(year)
     for artifact in need.lineage().values()
 )

@@ -12,7 +12,7 @@ from ballotbook import SEED
 from ballotbook.calendar import BACKTEST_CYCLES, REPLAY_CYCLE, fitting_day, is_midterm
 from ballotbook.election.run import first_pass, race_artifacts
 from ballotbook.election.walk import (
-    HORIZONS,
+    AUTUMN,
     backtest_days,
     compact,
     summed_losses,
@@ -122,10 +122,10 @@ def _backtest(cycle: int, inputs: Tables) -> Tables:
     tables = walk({cycle: prior}, inputs, (WHOLE, NATIONAL_KNOWN))
     baseline = same_as_last_time(prior.counties, _observed(inputs[str(cycle)]))
     name = "last_midterm" if is_midterm(cycle) else "last_presidential"
-    repeats = (baseline.assign(model=name, cycle=cycle, horizon=when) for when in HORIZONS)
+    repeats = (baseline.assign(model=name, cycle=cycle, horizon=when) for when in AUTUMN)
     counties = pd.concat([tables["counties"], *repeats], ignore_index=True)
     scores = counties.groupby(["model", "cycle", "horizon"]).apply(turnout_scores).reset_index()
-    october = counties[counties["horizon"] == HORIZONS[0]].reset_index(drop=True)
+    october = counties[counties["horizon"] == AUTUMN[0]].reset_index(drop=True)
     october = october.drop(columns=["cvap", "horizon", "as_of"]).round(4)
     return compact({"counties": october}) | {"scores": scores}
 

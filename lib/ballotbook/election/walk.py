@@ -9,11 +9,23 @@ import pandas as pd
 from ballotbook.calendar import backtest_dates
 from ballotbook.store import Tables
 
-HORIZONS = ("1 October", "eve")
+AUTUMN = ["1 October", "eve"]
 
 
 def backtest_days(cycle: int) -> dict[str, date]:
-    return dict(zip(HORIZONS, backtest_dates(cycle), strict=True))
+    return dict(zip(AUTUMN, backtest_dates(cycle), strict=True))
+
+
+def campaign_days(cycle: int) -> dict[str, date]:
+    """The rule's seven, by about how long is left."""
+    early = {
+        "22 months": date(cycle - 1, 1, 1),
+        "16 months": date(cycle - 1, 7, 1),
+        "12 months": date(cycle - 1, 11, 1),
+        "6 months": date(cycle, 5, 1),
+        "3 months": date(cycle, 8, 1),
+    }
+    return early | backtest_days(cycle)
 
 
 def walk_forward(

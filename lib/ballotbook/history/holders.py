@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE
-from ballotbook.history.days import cycle_starts, year_end
+from ballotbook.history.days import cycle_starts, day_in, year_end
 from ballotbook.history.folder.lines import redrawn_states
 from ballotbook.history.people import winners
 from ballotbook.history.races import all_returns, first_term, races
 from ballotbook.reads import data_file
 from ballotbook.store import cached
 
-FIRST_CYCLE = 2006
+# Before these years we lack the term limits, or the districts' leans.
+FIRST_YEARS = {"senate": 1990, "governor": 2005, "house": 2006}
 # States whose districts were not those of the election before. After a census, only a state with
 # one seat both times keeps its map.
 REDRAWN = {
@@ -26,12 +27,12 @@ REDRAWN = {
 
 @cached
 def unnamed_races() -> pd.DataFrame:
-    """Each regular race since 2006 in the layout of `races`, as known on its cycle's first day.
+    """Each race in the layout of `races`, as known before it had nominees.
 
     The holder is the seat's last winner. `holder_ran` is what happened, and is not for forecasts.
-    A state whose map changed has no House races here.
+    No source dates a new map or a vacancy, so those races count from 1 May, with no holder.
     """
-    ballot = races().query(f"cycle >= {FIRST_CYCLE} and cycle % 2 == 0 and not special")
+    ballot = races().loc[lambda table: table["cycle"] >= table["office"].map(FIRST_YEARS)]
     won = winners(all_returns())
     won = won.assign(seat=_seats(won), date=won["date"].astype("M8[us]"))
     start = cycle_starts(ballot["cycle"]).astype("M8[us]")
@@ -40,13 +41,15 @@ def unnamed_races() -> pd.DataFrame:
         won[["office", "state", "seat", "date", "person", "name", "party"]].sort_values("date"),
         left_on="known_on", right_on="date", by=["office", "state", "seat"],
     )  # fmt: skip
-    table = table[(table["office"] != "house") | _map_stood(table)]
+    is_foreseen = ~table["special"] & _map_stood(table)
     limits = pd.read_csv(data_file("term_limits.csv"))
     barred = table["race_id"].isin(limits["cycle"].astype(str) + "-governor-" + limits["state"])
     # Independents who won have stood in the Democrats' place.
-    side = table["party"].map({"D": 1, "I": 1, "R": -1}).fillna(0).astype(int) * ~barred
+    side = table["party"].map({"D": 1, "I": 1, "R": -1}).fillna(0).astype(int)
+    side = side.where(is_foreseen & ~barred, 0)
     person = table["person"].fillna("")
     table = table.assign(
+        known_on=table["known_on"].where(is_foreseen, day_in(table["cycle"], "05-01")),
         holder_ran=(side != 0) & ((person == table["dem_id"]) | (person == table["rep_id"])),
         contested=True, certain_party="", dem_side="D", rep_side="R", dem_candidate="",
         rep_candidate="", third_candidate="", appointed=False, independent_caucus="O",
@@ -84,5 +87,7 @@ def _map_stood(table: pd.DataFrame) -> pd.Series:
             REDRAWN.get(cycle, "").split() if is_sourced else redrawn_states(cycle)
         )
 
-    places = list(zip(table["cycle"], table["state"], strict=True))
-    return pd.Series(places, table.index).map({place: stood(*place) for place in set(places)})
+    house = table[table["office"] == "house"]
+    by_state = house.groupby(["cycle", "state"])["contested"]
+    stands = by_state.transform(lambda rows: stood(*rows.name)).astype(bool)
+    return stands.reindex(table.index, fill_value=True)

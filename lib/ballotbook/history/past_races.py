@@ -18,10 +18,12 @@ def race_ids(table: pd.DataFrame) -> pd.Series:
 
 def past_races(returns: pd.DataFrame) -> pd.DataFrame:
     """The November race for each seat. A special beside a regular race for it is left out."""
+    # Louisiana holds its first round for governor in October.
+    is_odd_governor = (returns["office"] == "governor") & (returns["cycle"] % 2 == 1)
+    is_odd_governor &= (returns["date"].dt.month >= 11) | (returns["state"] == "LA")
     rows = returns[
         returns["stage"].isin(FIRST_ROUNDS)
-        & (returns["date"].dt.month >= 11)
-        & ((returns["cycle"] % 2 == 0) | (returns["office"] == "governor"))
+        & (is_odd_governor | (returns["cycle"] % 2 == 0) & (returns["date"].dt.month >= 11))
     ]
     when = ["special", "date"]
     first = rows.sort_values(when).groupby(SEAT)[when].transform("first")

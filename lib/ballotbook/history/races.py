@@ -35,7 +35,8 @@ TERM_YEARS = pd.Series({"senate": 6, "governor": 4, "house": 2})
 
 @cached
 def races() -> pd.DataFrame:
-    """The ballot. Nominees are taken as known all year, though some primaries run to September.
+    """The ballot. No source dates the nominees, so all count from 1 September, when only a few
+    states have a primary still to hold. `holders.unnamed_races` has the ballot before that.
 
     Before a side has a nominee, its incumbent is `holder_undecided`.
     If an independent wins, the seat counts for `independent_caucus`, which is O for neither party.
@@ -48,7 +49,7 @@ def races() -> pd.DataFrame:
         [past.assign(third_candidate="", holder_undecided=False), *described], ignore_index=True
     )
     table["first_term"] = first_term(table, winners(returns))
-    table["known_on"] = day_in(table["cycle"], "01-01")
+    table["known_on"] = day_in(table["cycle"], "09-01")
     table["independent_caucus"] = table["race_id"].map(caucuses()).fillna("O")
     number = Column(float, nullable=True)
     return checked(

@@ -12,7 +12,8 @@ from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.president_context import TRAITS, censuses
 from ballotbook.history.president_results import contests
 from ballotbook.history.races import races
-from ballotbook.history.schema import TEXT, checked, share
+from ballotbook.history.schema import NUMBER, TEXT, checked, share
+from ballotbook.reads import data_file
 from ballotbook.sources.census import (
     read_district_college_2018,
     read_district_race,
@@ -55,7 +56,10 @@ def traits() -> pd.DataFrame:
     before = leans().merge(ballot[["race_id", "cycle"]]).query("election < cycle")
     ballot["lean"] = logit(ballot["race_id"].map(latest_lean(before)))
     table = with_traits(ballot, censuses(), district_survey)
-    return checked(table, ["race_id"], race_id=TEXT, region=TEXT, **dict.fromkeys(TRAITS, share()))
+    shares = dict.fromkeys(TRAITS, share())
+    return checked(
+        table, ["race_id"], race_id=TEXT, region=TEXT, east=NUMBER, south=NUMBER, **shares
+    )
 
 
 def with_traits(
@@ -71,6 +75,8 @@ def with_traits(
     for cycle, seats in table.query("office == 'house' and lean.notna()").groupby("cycle"):
         table.loc[seats.index, TRAITS] += _differences(seats, survey(int(cycle)))
     table[TRAITS] = table[TRAITS].clip(0, 1)
+    centres = pd.read_csv(data_file("geography/state_labels.csv"), index_col="state")
+    table = table.join(centres.set_axis(["east", "south"], axis="columns"), on="state")
     return table.assign(region=table["state"].map(DIVISIONS))
 
 

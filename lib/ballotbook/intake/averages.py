@@ -42,6 +42,7 @@ def averages() -> pd.DataFrame:
         **days, race_id=race_ids(table), office="president", state=table["place"].str[:2],
         pollster="", listed_as="", known_imputed=True, sample_size=AVERAGE_SAMPLE, population="",
         partisan=0, trial_heat=False, third_pct=float("nan"),
+        election_date=election_dates(table["cycle"]),
     )  # fmt: skip
     return table[POLLS].sort_values(["race_id", "field_date"], ignore_index=True)
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE, election_eve
 from ballotbook.history import president_results
+from ballotbook.history.holders import unnamed_races
 from ballotbook.history.races import races
 from ballotbook.intake.layout import PollList
 from ballotbook.intake.nominees import pollable
@@ -44,16 +45,17 @@ class Source:
     last: int
     compiled: date = date.max
     complete_days: int = 0
+    every_matchup: bool = False  # or else little but those of the eventual nominees
 
 
 # Where two hold a poll, the earlier row gives it: it names the pollster and the sponsor better.
 SOURCES = (
-    Source("fte_senate_polls_2018_2022", read_published, 2018, 2022),
-    Source("fte_senate_polls_2024", read_published, 2023, 2024),
-    Source("fte_governor_polls_2018_2024", read_published, 2018, 2024),
-    Source("fte_house_polls_2018_2024", read_published, 2018, 2024),
+    Source("fte_senate_polls_2018_2022", read_published, 2018, 2022, every_matchup=True),
+    Source("fte_senate_polls_2024", read_published, 2023, 2024, every_matchup=True),
+    Source("fte_governor_polls_2018_2024", read_published, 2018, 2024, every_matchup=True),
+    Source("fte_house_polls_2018_2024", read_published, 2018, 2024, every_matchup=True),
     Source("fte_generic_polls_2016_2024", read_published, 2018, 2024),
-    Source("pres_polls_2024_all", read_published, 2024, 2024),
+    Source("pres_polls_2024_all", read_published, 2024, 2024, every_matchup=True),
     Source("pres_polls_2024_final", read_presidential, 2024, 2024),
     Source("pres_polls_2020", read_presidential, 2020, 2020, compiled=date(2020, 11, 2)),
     *(Source(f"pres_polls_{y}", president.read_economist, y, y) for y in (2008, 2012, 2016)),
@@ -62,7 +64,7 @@ SOURCES = (
         complete_days=61,
     ),
     Source("upshot_senate_polls_1990_2012", archives.read_upshot, 1990, 2012),
-    Source("upshot_senate_polls_2010", archives.read_upshot, 2010, 2010),
+    Source("upshot_senate_polls_2010", archives.read_upshot, 2010, 2010, every_matchup=True),
     Source(ratings_archive.FINAL_FILE, ratings_archive.read_final, 1998, 2017),
     Source(ratings_archive.NAMELESS_FILE, archives.read_nameless, 2014, 2016),
     Source("state_polls_2004_2012", archives.read_state_polls, 2004, 2012),
@@ -92,6 +94,19 @@ def _answers(pin: str) -> pd.DataFrame:
 def past_polls() -> pd.DataFrame:
     """The nominees' polls from 1990, as each cycle's election eve knew them."""
     return pd.concat([on_the_eve(cycle).polls for cycle in CYCLES], ignore_index=True)
+
+
+@cached
+def trial_heats() -> pd.DataFrame:
+    """Polls from before 1 July, read with no nominees, in the lists that have every match-up."""
+    places = president_results.contests().assign(office="president", contested=True)
+    ballots, tables = pd.concat([unnamed_races(), places]), []
+    whole = [source.pin for source in SOURCES if source.every_matchup]
+    for cycle in CYCLES:
+        if lists := [polls for polls in pinned_lists(cycle) if polls.name in whole]:
+            ballot = pollable(ballots[ballots["cycle"] == cycle], cycle)
+            tables.append(intake(lists, ballot, date(cycle, 7, 1)).polls.query("trial_heat"))
+    return pd.concat(tables, ignore_index=True)
 
 
 @remembered

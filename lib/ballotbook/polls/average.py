@@ -1,26 +1,26 @@
 """From one cycle's polls to an average for each race, by generalised least squares."""
 
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from ballotbook.calendar import election_day
-from ballotbook.polls.design import SHIFT_WOBBLE, SHIFTS
+from ballotbook.polls.design import DRIFT_DAYS, SHIFT_WOBBLE, SHIFTS
 from ballotbook.stats.design import columns
+from ballotbook.stats.errors import Errors
 from ballotbook.stats.regression import TAILS
 
 NATION = "US"
-OLDEST_DAYS = 240
 USUAL_SAMPLE, LARGEST_SAMPLE = 500, 5000
 # Days before the election. Opinion takes one step of its random walk between each two.
 STEPS = np.array([0, 4, 8, 14, 21, 30, 42, 56, 75, 100, 140, 190, 240, 320, 420, 550, 700, 940])
 VAGUE_SD = 10.0
 REWEIGHTINGS = 2
-PAIRED_IN_A_RACE = 20
+# The busiest firms' house effects are followed from race to race. The work grows as the cube of
+# their number, and no cycle has had this many that polled two races.
+MOST_FIRMS = 600
 
 
 @dataclass(frozen=True)
@@ -34,71 +34,19 @@ class Averages:
 
 def read_polls(polls: pd.DataFrame) -> pd.DataFrame:
     """Add each poll's two-party logit, its age, and what may shift or blur it."""
-    years = polls["race_id"].str[:4]  # Some governors are elected in a cycle's odd year.
-    days = {year: pd.Timestamp(election_day(int(year))) for year in years.unique()}
     dem, rep = polls["dem_pct"] + polls["third_pct"].fillna(0), polls["rep_pct"]
     sample = polls["sample_size"].fillna(USUAL_SAMPLE).clip(upper=LARGEST_SAMPLE)
     table = polls.assign(
-        days_left=(pd.to_datetime(years.map(days)) - polls["field_date"]).dt.days,
+        year=polls["election_date"].dt.year,
+        days_left=(polls["election_date"] - polls["field_date"]).dt.days.clip(lower=0),
         logit=np.log(dem / rep),
         sampling_variance=400 / (sample * (dem + rep)),
-        undecided=(100 - polls["dem_pct"] - rep).clip(0, 40) / 10,
+        undecided=(100 - dem - rep).clip(0, 40) / 10,
         registered=polls["population"].isin(["rv", "a"]),
     ).reset_index(drop=True)
     # A poll with no name on it counts as the only one by its firm.
     firm = table["pollster"].where(table["pollster"] != "", "#" + table.index.astype(str))
-    return table.assign(days_left=table["days_left"].clip(lower=0), firm=firm)
-
-
-def recent(polls: pd.DataFrame, day: date) -> pd.DataFrame:
-    known = polls["known_on"] <= pd.Timestamp(day)
-    return polls[
-        known & (polls["field_date"] >= pd.Timestamp(day) - pd.Timedelta(days=OLDEST_DAYS))
-    ]
-
-
-def average(polls: pd.DataFrame, values: pd.Series) -> Averages:
-    """A linear mixed model of `read_polls`: a level for each race, and random effects for firms,
-    firms in races, shifts, and walks back from election day. Outliers are discounted in rounds."""
-    race, races = pd.factorize(polls["race_id"], sort=True)
-    shifts = columns(polls, SHIFTS)
-    walk = np.sqrt(np.clip(polls[["days_left"]].to_numpy() - STEPS[:-1], 0, np.diff(STEPS)))
-    poll, step = np.nonzero(walk * (polls[["state"]].to_numpy() != NATION))
-    race_steps = pd.factorize(race[poll] * len(STEPS) + step)[0]
-    shape = len(polls), race_steps.max(initial=0) + 1
-    effects = [
-        VAGUE_SD * _marks(race),
-        values["firm"] * _marks(pd.factorize(polls["firm"])[0]),
-        SHIFT_WOBBLE * sparse.csr_array(shifts.to_numpy()),
-        values["national_drift"] * sparse.csr_array(walk),
-        values["firm"] * _marks(pd.factorize(polls["firm"] + polls["race_id"])[0]),
-        values["race_drift"] * sparse.csr_array((walk[poll, step], (poll, race_steps)), shape),
-    ]
-    design = sparse.hstack(effects, format="csr")
-    reading = (polls["logit"] - shifts @ values[list(SHIFTS)]).to_numpy()
-    usual = variance = (own_noise(polls) @ values[list(own_noise(polls))] ** 2).to_numpy()
-    for _ in range(REWEIGHTINGS + 1):
-        weighted = design * (1 / variance[:, None])
-        precision = (design.T @ weighted + sparse.eye_array(design.shape[1])).tocsc()
-        solver = splu(precision, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
-        fitted = solver.solve(weighted.T @ reading)
-        variance = (TAILS * usual + (reading - design @ fitted) ** 2) / (TAILS + 1)
-
-    levels = VAGUE_SD * solver.solve(np.eye(design.shape[1], len(races)))
-    taken_off = slice(len(races), sum(block.shape[1] for block in effects[:3]))
-    groups = polls.groupby("race_id")
-    table = groups[["office", "state"]].first()
-    table = table.assign(undecided=groups["undecided"].mean(), firms=groups["firm"].nunique())
-    by_entry = weighted.tocoo()
-    parts = by_entry.data * levels[by_entry.col, race[by_entry.row]]
-    return Averages(
-        races=table.assign(logit=VAGUE_SD * fitted[: len(races)]),
-        covariance=VAGUE_SD * levels[: len(races)],
-        polls=polls.assign(
-            adjusted=reading - design[:, taken_off] @ fitted[taken_off],
-            part=np.bincount(by_entry.row, parts, len(polls)),
-        ),
-    )
+    return table.assign(firm=firm)
 
 
 def own_noise(polls: pd.DataFrame) -> pd.DataFrame:
@@ -107,31 +55,81 @@ def own_noise(polls: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(parts).assign(noise=1.0)
 
 
-def pairs(polls: pd.DataFrame) -> pd.DataFrame:
-    """The `gap` between two polls of one race, which needs no result, and what explains it.
+def noise_variance(polls: pd.DataFrame, values: pd.Series) -> pd.Series:
+    parts = own_noise(polls)
+    return parts @ values[list(parts)] ** 2
 
-    Polls are paired at random, and each firm's last two are paired as well.
-    """
-    named = polls[polls["pollster"] != ""]
-    shuffled = named.sample(frac=1, random_state=0).groupby("race_id").head(PAIRED_IN_A_RACE)
-    latest = named.sort_values("days_left", kind="stable").groupby(["race_id", "firm"]).head(2)
-    first, second = [], []
-    for rows, group in ((shuffled, ["race_id"]), (latest, ["race_id", "firm"])):
-        before = rows.assign(row=rows.index).groupby(group)["row"].shift()
-        closes = rows.groupby(group).cumcount() % 2 == 1
-        first += before[closes].astype(int).tolist()
-        second += rows.index[closes].tolist()
-    one, other = (named.loc[rows].reset_index(drop=True) for rows in (first, second))
-    days = (one["days_left"] - other["days_left"]).abs()
-    table = (own_noise(one) + own_noise(other)).join(columns(one, SHIFTS) - columns(other, SHIFTS))
-    return table.assign(
-        gap=one["logit"] - other["logit"],
-        firm=4.0 * (one["firm"] != other["firm"]),
-        race_drift=days * (one["state"] != NATION),
-        national_drift=days,
+
+def unshifted(polls: pd.DataFrame, values: pd.Series) -> pd.Series:
+    """Each logit, less the usual effects of its sponsor and its population."""
+    return polls["logit"] - columns(polls, SHIFTS) @ values[list(SHIFTS)]
+
+
+def average(polls: pd.DataFrame, values: pd.Series, drift: Errors) -> Averages:
+    """A linear mixed model of `read_polls`: a level for each race, and random effects for firms,
+    firms in races, shifts, and random walks back from election day. `drift` has, for each poll,
+    the walks' biases and sizes over `DRIFT_DAYS`. Outliers are discounted in rounds."""
+    race, races = pd.factorize(polls["race_id"], sort=True)
+    effects = _effects(polls, race, values["firm"], drift)
+    design = sparse.hstack(list(effects.values()), format="csr")
+    name = np.repeat(list(effects), [block.shape[1] for block in effects.values()])
+    is_level, taken_off = name == "level", np.isin(name, ["firm", "shift"])
+    early_bias = drift.bias * np.sqrt(polls["days_left"] / DRIFT_DAYS)
+    reading = (unshifted(polls, values) - early_bias).to_numpy()
+    usual = variance = noise_variance(polls, values).to_numpy()
+    for _ in range(REWEIGHTINGS + 1):
+        weighted = design * (1 / variance[:, None])
+        precision = (design.T @ weighted + sparse.eye_array(design.shape[1])).tocsc()
+        solver = splu(precision, "NATURAL", 0, options={"SymmetricMode": True})
+        fitted = solver.solve(weighted.T @ reading)
+        # A Student-t error is a normal one whose variance grows with its own square.
+        variance = ((TAILS - 2) * usual + (reading - design @ fitted) ** 2) / (TAILS - 1)
+
+    picks = np.zeros((len(name), len(races)))
+    picks[is_level] = VAGUE_SD * np.eye(len(races))
+    levels, entries = solver.solve(picks), weighted.tocoo()
+    part = np.bincount(
+        entries.row, entries.data * levels[entries.col, race[entries.row]], len(race)
+    )
+    groups = polls.groupby("race_id")
+    table = groups[["office", "state", "year"]].first()
+    weight = part.clip(min=1e-9)
+    undecided = np.bincount(race, weight * polls["undecided"]) / np.bincount(race, weight)
+    return Averages(
+        races=table.assign(
+            logit=VAGUE_SD * fitted[is_level], undecided=undecided, firms=groups["firm"].nunique()
+        ),
+        covariance=VAGUE_SD * levels[is_level],
+        polls=polls.assign(adjusted=reading - design[:, taken_off] @ fitted[taken_off], part=part),
     )
 
 
-def _marks(codes: np.ndarray) -> sparse.csr_array:
-    shape = len(codes), codes.max(initial=-1) + 1
-    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)), shape)
+def _effects(
+    polls: pd.DataFrame, race: np.ndarray, firm_size: float, drift: Errors
+) -> dict[str, sparse.csr_array]:
+    """Each poll's loadings on independent standard normals. Those that belong to one race come
+    first, which keeps the factorisation sparse."""
+    races_polled = polls.groupby("firm")["race_id"].nunique()
+    is_followed = polls["firm"].isin(races_polled.nlargest(MOST_FIRMS).index).to_numpy()
+    firm, year = pd.factorize(polls["firm"])[0], pd.factorize(polls["year"])[0]
+    steps = np.clip(polls[["days_left"]].to_numpy() - STEPS[:-1], 0, np.diff(STEPS))
+    steps = np.sqrt(steps / DRIFT_DAYS)
+    # A state's walk is too small to be worth following from race to race.
+    shared = drift.shared.drop(columns="state_walk", errors="ignore").to_numpy()
+    own = np.sqrt(drift.variance.to_numpy() - (shared**2).sum(axis=1))[:, None]
+    in_race = firm_size * np.sqrt(np.where(is_followed, 1, 2))[:, None]
+    return {
+        "firm in race": _by_group(race * len(polls) + firm, in_race),
+        "race walk": _by_group(race, np.where(polls[["state"]] == NATION, 0, own * steps)),
+        "level": _by_group(race, np.full((len(polls), 1), VAGUE_SD)),
+        "firm": _by_group(firm, firm_size * is_followed[:, None]),
+        "shared walk": _by_group(year, np.hstack([size[:, None] * steps for size in shared.T])),
+        "shift": sparse.csr_array(SHIFT_WOBBLE * columns(polls, SHIFTS).to_numpy()),
+    }
+
+
+def _by_group(group: np.ndarray, loadings: np.ndarray) -> sparse.csr_array:
+    """Gives each group its own copy of the columns of `loadings`, leaving out those it lacks."""
+    row, column = np.nonzero(loadings)
+    copies, place = np.unique(group[row] * loadings.shape[1] + column, return_inverse=True)
+    return sparse.csr_array((loadings[row, column], (row, place)), (len(group), len(copies)))

@@ -14,17 +14,46 @@ NOISE = {
     "noise": size("A poll's other noise", 0.03),
     "undecided_noise": size("More noise, for each 10% undecided", 0.02),
     "firm": size("A firm's house effect; and again, its effect in one race", 0.035),
-    "race_drift": size("A race's random walk, over one day", 0.007),
-    "national_drift": size("The nation's random walk, over one day", 0.004),
+    "race_drift": size("A race's drift between two polls, over one day", 0.007),
+    "national_drift": size("The nation's drift between them, over one day", 0.004),
 }
 # How far each shift may differ in one cycle from what earlier cycles showed.
 SHIFT_WOBBLE = 0.02
+
+# How a poll lies from those of its race's last month: a bias and a random walk, over this many days.
+DRIFT_DAYS = 100
+POLL_DRIFT = {
+    "bias": {
+        "early_bias": Prior("Early polls, for Democrats", 0, 0.01, column="office != 'president'"),
+        "early_midterm": Prior(
+            "In a midterm, for the party out of power", 0, 0.01, column="out_party"
+        ),
+        "early_lean": Prior("Their lean", 0, 0.05, unit="ratio", column="lean"),
+        "early_incumbent": Prior("An incumbent, for their side", 0, 0.02, column="incumbency"),
+    },
+    "shared": {
+        "national_walk": size("The nation's walk", 0.03, "1"),
+        "generic_walk": size("More, for the generic ballot", 0.03, "office == 'generic'"),
+        "president_walk": size("More, for president", 0.04, "office == 'president'"),
+        "ticket_walk": size(
+            "More again, in trial heats", 0.04, "(office == 'president') & trial_heat"
+        ),
+    },
+    "state": {"state_walk": size("A state's walk", 0.02, "state")},
+    "own": {
+        "race_walk": size("A race's walk", 0.06, "~is_national & ~is_elector"),
+        "elector_walk": size("One state's, for president", 0.02, "is_elector"),
+    },
+    "widening": {"trial_heat": Prior("A trial heat", 0.2, 0.3, unit="log", column="trial_heat")},
+}
 
 # How a race's poll average misses its result, beyond the doubt in the average itself.
 POLL_ERRORS = {
     "bias": {
         "generic_bias": Prior("The generic ballot", 0, 0.02, column="office == 'generic'"),
-        "lean_bias": Prior("Lean", 0, 0.1, unit="ratio", column="lean"),
+        "lean_bias": Prior(
+            "Lean, in an even year", 0, 0.1, unit="ratio", column="lean * even_year"
+        ),
         "incumbent_bias": Prior("An incumbent, for their side", 0, 0.02, column="incumbency"),
     },
     "shared": {
@@ -33,6 +62,7 @@ POLL_ERRORS = {
         "poll_lean": size("Slope on lean", 0.06, "lean", unit="ratio"),
         "poll_incumbency": size("Slope on incumbency", 0.015, "incumbency"),
         "poll_college": size("Slope on graduates, for one SD", 0.015, "college"),
+        "poll_alike": size("Places that are alike", 0.02, "alike_*"),
         "poll_hispanic": size("Slope on Hispanic people, for one SD", 0.015, "hispanic"),
     },
     "state": {"poll_state": size("A state's polls", 0.04, "state")},

@@ -17,5 +17,6 @@ def noise_model(pairs: pd.DataFrame, design: Design) -> pm.Model:
         expected = pm.Data("shifted", pairs[list(shifts)].to_numpy()) @ variable("shift", shifts)
         variance = pm.Data("parts", pairs[list(sizes)].to_numpy()) @ variable("size", sizes) ** 2
         gap = pm.Data("actual", pairs["gap"].to_numpy())
-        pm.StudentT("gap", nu=TAILS, mu=expected, sigma=pt.sqrt(variance), observed=gap)
+        scale = pt.sqrt(variance * (TAILS - 2) / TAILS)  # so that each size is an SD
+        pm.StudentT("gap", nu=TAILS, mu=expected, sigma=scale, observed=gap)
     return model

@@ -51,12 +51,13 @@ def joint_update(prior: Belief, own_variance: np.ndarray, polls: Evidence) -> Co
         precision = np.linalg.inv(fixed + grown)
         if done == ROUNDS:
             break
-        pull, told = precision @ surprise, precision.diagonal()
-        doubt = _widened(usual_doubt, doubt, pull, told, tails).clip(min=usual_doubt)
+        # The log density's slope and curvature in each reading.
+        slope, curvature = precision @ surprise, precision.diagonal()
+        doubt = _widened(usual_doubt, doubt, slope, curvature, tails).clip(min=usual_doubt)
         if done >= ROUNDS // 2:
-            miss = _widened(usual_miss, miss, pull, told, TAILS)
-            told = (reads * (precision @ reads)).sum(axis=0)
-            own = _widened(own_variance, own, reads.T @ pull, told, TAILS)
+            miss = _widened(usual_miss, miss, slope, curvature, TAILS)
+            curvature = (reads * (precision @ reads)).sum(axis=0)
+            own = _widened(own_variance, own, reads.T @ slope, curvature, TAILS)
     covariance = prior.covariance + np.diag(own - own_variance)
     gain = covariance @ reads.T @ precision
     belief = Belief(prior.mean + gain @ surprise, covariance - gain @ (reads @ covariance))
@@ -65,8 +66,12 @@ def joint_update(prior: Belief, own_variance: np.ndarray, polls: Evidence) -> Co
 
 
 def _widened(
-    usual: np.ndarray, now: np.ndarray, pull: np.ndarray, told: np.ndarray, tails: np.ndarray | int
+    usual: np.ndarray,
+    now: np.ndarray,
+    slope: np.ndarray,
+    curvature: np.ndarray,
+    tails: np.ndarray | int,
 ) -> np.ndarray:
-    """The usual variance, moved towards the error's expected square."""
-    square = (now * pull) ** 2 + now - now**2 * told
+    """The usual variance, moved towards the error's posterior mean square."""
+    square = (now * slope) ** 2 + now - now**2 * curvature
     return ((tails - 1) * usual + square) / tails

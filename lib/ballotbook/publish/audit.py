@@ -6,7 +6,6 @@ from ballotbook.calendar import LAST_SOURCED_CYCLE
 from ballotbook.history.county_ballots import county_ballots, faults, usable_counts
 from ballotbook.history.county_people import populations
 from ballotbook.history.cross_check import STATUSES
-from ballotbook.history.days import election_dates
 from ballotbook.history.incumbents import witnesses
 from ballotbook.history.leans import leans
 from ballotbook.history.races import races, results, two_sided_races
@@ -48,11 +47,10 @@ def _polls() -> Tables:
     counted = groups.agg(polls=("race_id", "size"), races=("race_id", "nunique"))
     flagged = groups[["partisan", "unnamed", "known_imputed"]].sum()
     reasons = fates.query("fate != 'used'")["cause"].str.replace(r", [\d-]+$", "", regex=True)
-    election_date = election_dates(polls["race_id"].str[:4].astype(int))
     return {
         "by_cycle": counted.join(flagged).reset_index(),
         "dropped": reasons.value_counts().rename_axis("reason").reset_index(name="rows"),
-        "lags": measured_lags(polls.assign(election_date=election_date)),
+        "lags": measured_lags(polls),
     }
 
 

@@ -8,14 +8,14 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from ballotbook.history import president_results as presidential
 from ballotbook.history.folder.checks import check_folder
 from ballotbook.history.folder.lines import folder_leans, redrawn_states
 from ballotbook.history.folder.races import folder_nominees, folder_races, folder_seats_not_up
 from ballotbook.history.folder.results import FORECAST, with_identities, with_outcomes
-from ballotbook.history.holders import holders_who_ran
+from ballotbook.history.holders import holders_who_ran, unnamed_races
 from ballotbook.history.incumbents import caucuses
 from ballotbook.history.leans import leans, with_state_leans
 from ballotbook.history.money import money
@@ -34,28 +34,40 @@ from ballotbook.history.traits import district_survey, on_same_lines, traits, wi
 from ballotbook.history.view import View
 from ballotbook.races import features
 from ballotbook.races.nation import folder_nation, house_vote, national_history
+from ballotbook.races.result import OFFICES
 
 type Tables = dict[str, pd.DataFrame]
 
 LARGEST_MONEY_RATIO = 3.0
 
 
-def all_races(view: View) -> pd.DataFrame:
+def past_features(view: View, first_year: int = 0) -> pd.DataFrame:
     """Every race in history up to the view's cycle that has a presidential lean, by race id."""
     placed = _placed(view)
-    congress = features.with_records(placed, _records(view, placed))
-    congress = congress[congress["lean"].notna() & (congress["cycle"] % 2 == 0)]
+    wanted = placed[placed["lean"].notna() & (placed["cycle"] >= first_year)]
+    congress = features.with_records(wanted, _records(view, placed))
+    contests = view(presidential.contests).query("cycle >= @first_year")
     president = features.presidency(
-        *map(view, (presidential.contests, presidential.results, presidential.nominees))
+        contests, view(presidential.results), view(presidential.nominees)
     )
     return features.race_features(pd.concat([congress, president]), view(traits), house_vote(view))
 
 
 def ballot_tables(view: View) -> Tables:
-    """The races and rules of the view's own cycle, as history has them."""
-    table, not_up = all_races(view), view(seats_not_up)
+    """The races and rules of the view's own cycle, as history has them.
+
+    History counts an odd year's winners among the seats not up, so their races carry no seat.
+    """
+    table, not_up = past_features(view, view.cycle - 1), view(seats_not_up)
+    is_over = table["election_date"] <= pd.Timestamp(view.as_of)
+    table = table.assign(
+        status=FORECAST,
+        contested=table["contested"] & ~is_over,
+        result_share=expit(table["actual"]),
+        seats=table["seats"].mask(table["odd_year"], 0),
+    )
     return {
-        "races": table[table["cycle"] == view.cycle].assign(status=FORECAST),
+        "races": table,
         "nation": national_history(view).tail(1),
         "seats_not_up": not_up[not_up["cycle"] == view.cycle].drop(columns="known_on"),
         "runoffs": _runoff_record(view),
@@ -112,14 +124,13 @@ def _folder_presidency(cycle: int, day: date, past: Tables, ballot: pd.DataFrame
     ticket = pd.DataFrame([folder_nominees(cycle, day) | {"cycle": cycle}])
     nominees = pd.concat([past["nominees"], ticket])
     places = features.presidency(presidential.folder_contests(cycle), past["outcomes"], nominees)
-    return places.join(
-        ballot.set_index("race_id")[["election_date", "status", "new_lines", "retired"]]
-    )
+    return places.join(ballot.set_index("race_id")[["status", "new_lines", "retired"]])
 
 
 def _placed(view: View) -> pd.DataFrame:
     """Congress and governors, with their leans, money and results."""
-    ballot = view(races).set_index("race_id")
+    ballot = pd.concat([view(unnamed_races).drop(columns="holder_ran"), view(races)])
+    ballot = ballot.drop_duplicates("race_id", keep="last").set_index("race_id")
     lean = features.lean_columns(view(leans), ballot["cycle"])
     # The House of 2004 only gives the members of 2006 a record. Two states redrew in between.
     same_lines = lean.loc[lean.index.str.match(r"2006-house-(?!GA|TX)"), ["lean_then"]]
@@ -138,8 +149,15 @@ def _records(view: View, placed: pd.DataFrame) -> Tables:
         "runs": features.nominee_runs(placed)[["person", "cycle", "office", "ahead", "lean_then"]],
         "seats": placed.loc[placed["office"] == "house", ["ahead", "lean_then"]],
         "winners": view(past_winners).drop(columns="known_on"),
-        "holders": view(holders_who_ran).groupby("office")[["holder_ran"]].mean(),
+        "holders": _chance_of_running(view(holders_who_ran)),
     }
+
+
+def _chance_of_running(holders: pd.DataFrame) -> pd.DataFrame:
+    """By office. It starts from four in five, which matters only while the record is short."""
+    counts = holders.groupby("office")["holder_ran"].agg(["sum", "size"])
+    counts = counts.reindex(OFFICES, fill_value=0)
+    return ((counts["sum"] + 4) / (counts["size"] + 5)).to_frame("holder_ran")
 
 
 def _runoff_record(view: View) -> pd.DataFrame:

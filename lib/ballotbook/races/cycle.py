@@ -1,45 +1,44 @@
 """One cycle on one day: from fundamentals, through polls and ratings, to a joint belief."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import least_squares
 from scipy.special import expit, logit
 
 from ballotbook.calendar import cycle_of
-from ballotbook.polls.average import NATION, Averages, average, read_polls, recent
-from ballotbook.polls.design import POLL_ERRORS
+from ballotbook.polls.average import NATION, Averages, average, read_polls
+from ballotbook.polls.design import POLL_DRIFT, POLL_ERRORS
 from ballotbook.polls.update import Combined, Evidence, joint_update
-from ballotbook.races.design import FUNDAMENTALS, NATIONAL, RACE_ERRORS, STEPS
+from ballotbook.races.design import FUNDAMENTALS, RACE_ERRORS, STEPS
+from ballotbook.races.likeness import with_likeness
+from ballotbook.races.national import GENERIC, national_of, national_prior
+from ballotbook.races.ratings import rating_surprise
 from ballotbook.stats.belief import Belief
 from ballotbook.stats.design import Design, columns
 from ballotbook.stats.errors import Errors, errors_of, in_use
-from ballotbook.stats.regression import SPREAD
 
-# The `office` under which the national vote's effects are kept.
-GENERIC = "generic"
-FEWEST_RATINGS, SAFE = 10, 3
 # Beyond this logit, about 82%, no race is any safer.
 SAFEST = 1.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Cycle:
     as_of: date
     design: Design
     races: pd.DataFrame  # by race id, with their features
-    nation: pd.DataFrame  # one row, with the terms of the national vote
-    seats_not_up: pd.DataFrame
-    runoffs: pd.DataFrame  # one row
+    nation: pd.DataFrame  # one row, with the terms of the national votes
     polls: pd.DataFrame
     ratings: pd.DataFrame
     # Learned from earlier cycles: regressions by office and term, and the rest by prior's name.
     effects: pd.DataFrame
-    values: pd.Series
+    values: pd.Series = field(default_factory=pd.Series)
+    # Needed only to count seats.
+    seats_not_up: pd.DataFrame = field(default_factory=pd.DataFrame)
+    runoffs: pd.DataFrame = field(default_factory=pd.DataFrame)
     combine: Callable[[Belief, np.ndarray, Evidence], Combined] = joint_update
 
     @property
@@ -54,16 +53,19 @@ class Cycle:
     def parts(self) -> pd.DataFrame:
         """What each term of the fundamentals adds to each contested race."""
         races = self.races[self.races["contested"]]
-        terms = columns(races, self.design.priors(FUNDAMENTALS, adding=True))
+        terms = columns(races, self.design.fundamentals(FUNDAMENTALS))
         return terms * self.effects["mean"].unstack().loc[races["office"], terms.columns].to_numpy()
 
     @cached_property
     def contested(self) -> pd.DataFrame:
         """With what the fundamentals expect beyond the national vote, and whether it is polled."""
         races, expected = self.races.loc[self.parts.index], self.parts.sum(axis="columns")
-        polled = races.index.isin(self.readings["race_id"]) & (races["office"] == "house")
-        safety = expected.abs().clip(upper=SAFEST)
-        return races.assign(expected=expected, polled=polled, safety=safety)
+        return with_likeness(races).assign(
+            year=races["cycle"] - races["odd_year"],
+            expected=expected,
+            polled=races.index.isin(self.readings["race_id"]) & (races["office"] == "house"),
+            safety=expected.abs().clip(upper=SAFEST),
+        )
 
     @cached_property
     def errors(self) -> Errors:
@@ -74,41 +76,54 @@ class Cycle:
         return replace(errors, own_variance=errors.own_variance + personal**2 * (1 - runs) / runs)
 
     @cached_property
-    def prior(self) -> Belief:
-        """The national vote and then each contested race, before any poll is read."""
-        terms = columns(self.nation, self.design.priors(NATIONAL)).iloc[0]
-        effects = self.effects.loc[GENERIC]
-        variance = effects.at[SPREAD, "mean"] ** 2 + ((terms * effects["sd"]) ** 2).sum()
+    def national(self) -> Belief:
+        """The `national_prior`, after any results of the odd year."""
+        prior = national_prior(self.nation, self.effects, self.design)
+        results = self.races.reindex(columns=["result_share"])["result_share"].dropna()
+        if results.empty:
+            return prior
+        decided = self.races.loc[results.index].assign(contested=True, result_share=np.nan)
+        return replace(self, races=decided)._with_races(prior).given(logit(results))
+
+    def _with_races(self, national: Belief) -> Belief:
+        follows = np.equal.outer(national_of(self.contested), national.mean.index.to_numpy())
+        loadings = np.vstack([np.eye(len(national.mean)), follows])
         beyond = self.contested["expected"] + self.errors.bias
-        mean = pd.concat([pd.Series({self.national_id: 0.0}), beyond])
-        covariance = self.errors.shared_covariance + np.diag(self.errors.own_variance)
-        return Belief(mean + (terms * effects["mean"]).sum(), variance + np.pad(covariance, (1, 0)))
+        errors = self.errors.shared_covariance + np.diag(self.errors.own_variance)
+        return Belief(
+            pd.concat([national.mean, beyond + follows @ national.mean.to_numpy()]),
+            loadings @ national.covariance @ loadings.T + np.pad(errors, (len(national.mean), 0)),
+        )
+
+    @cached_property
+    def prior(self) -> Belief:
+        """The House vote and then each contested race, before any poll is read."""
+        belief = self._with_races(self.national).of([GENERIC, *self.contested.index])
+        return replace(belief, mean=belief.mean.rename({GENERIC: self.national_id}))
 
     @cached_property
     def readings(self) -> pd.DataFrame:
         """The polls that this design reads."""
-        polls, uses = recent(self.polls, self.as_of), self.design.uses
-        is_national = (polls["state"] == NATION) & polls["office"].isin(
-            [GENERIC, *self.races["office"]]
-        )
+        polls = self.polls[self.polls["known_on"] <= pd.Timestamp(self.as_of)]
+        uses, offices = self.design.uses, [GENERIC, *self.races["office"]]
+        is_national = (polls["state"] == NATION) & polls["office"].isin(offices)
         is_on = np.where(polls["office"] == "house", uses("district_polls"), uses("race_polls"))
         return read_polls(polls[is_national | (polls["race_id"].isin(self.parts.index) & is_on)])
 
     @cached_property
     def averages(self) -> Averages:
-        return average(self.readings, self.values)
+        polls = with_features(self.readings, self.races, self.nation)
+        return average(
+            self.readings,
+            self.values,
+            errors_of(polls, in_use(POLL_DRIFT, self.design), self.values),
+        )
 
     @cached_property
     def polled(self) -> pd.DataFrame:
-        """Each average with its race's features. National polls have none."""
-        table = self.averages.races
-        features = self.contested.select_dtypes("number").reindex(table.index, fill_value=0)
-        is_national = table["state"] == NATION
-        return table.join(features).assign(
-            state=table["state"].mask(is_national),
-            is_national=is_national,
-            is_elector=(table["office"] == "president") & ~is_national,
-        )
+        """Each average with its race's features."""
+        table = self.averages.races.reset_index().assign(cycle=self.year)
+        return with_features(table, self.contested, self.nation).set_index("race_id")
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -127,21 +142,21 @@ class Cycle:
     def combined(self) -> Combined:
         """Fundamentals and polls."""
         if self.readings.empty:
-            return Combined(self.prior, self.prior.mean * 0)
+            return Combined(self.prior, pd.Series(0.0, self.prior.mean.index))
         own_variance = np.pad(self.errors.own_variance.to_numpy(), (1, 0))
         return self.combine(self.prior, own_variance, self.evidence)
 
+    @property
+    def national_part(self) -> pd.Series:
+        """The national vote that each race follows, once the polls have moved the House vote."""
+        house = pd.Series({GENERIC: self.belief.mean[self.national_id]})
+        votes = pd.concat([house, self.national.given(house).mean])
+        return votes[national_of(self.contested)].set_axis(self.contested.index)
+
     @cached_property
     def rating_surprise(self) -> pd.Series:
-        """How many steps each rated race lies from the rating that its forecast would suggest."""
         known = self.ratings[self.ratings["known_on"] <= pd.Timestamp(self.as_of)]
-        latest = known.sort_values("known_on").drop_duplicates(["race_id", "rater"], keep="last")
-        steps = latest.groupby("race_id")["step"].mean().reindex(self.contested.index).dropna()
-        surprise = pd.Series(0.0, self.prior.mean.index)
-        for _, rated in steps.groupby(self.contested["office"] == "house"):
-            if len(rated) >= FEWEST_RATINGS:
-                surprise[rated.index] = _unexplained(rated, self.combined.belief.mean[rated.index])
-        return surprise
+        return rating_surprise(known, self.contested, self.combined.belief.mean)
 
     @cached_property
     def belief(self) -> Belief:
@@ -153,12 +168,15 @@ class Cycle:
         return replace(belief, mean=belief.mean + moved)
 
 
-def _unexplained(steps: pd.Series, forecast: pd.Series) -> np.ndarray:
-    """What is left of the ratings, once an S-curve through this cycle's forecasts is taken off."""
-    rated, lead = steps.to_numpy(), forecast.to_numpy() / 0.15
-
-    def gaps(curve: np.ndarray) -> np.ndarray:
-        left = rated - SAFE * np.tanh(curve[0] + curve[1] * lead)
-        return np.append(left, SAFE * (curve - [0, 0.5]))  # two more, to steady a small cycle
-
-    return least_squares(gaps, [0, 0.5], method="lm").fun[:-2]
+def with_features(polls: pd.DataFrame, races: pd.DataFrame, nation: pd.DataFrame) -> pd.DataFrame:
+    """Polls or their averages, with the numbers that describe each race. National ones have none."""
+    features = races.select_dtypes("number").drop(columns=list(polls), errors="ignore")
+    features = features.reindex(polls["race_id"], fill_value=0).set_axis(polls.index)
+    is_national = polls["state"] == NATION
+    return polls.join(features).assign(
+        state=polls["state"].mask(is_national),
+        is_national=is_national,
+        is_elector=(polls["office"] == "president") & ~is_national,
+        out_party=polls["cycle"].map(nation["out_party"]),
+        even_year=polls["year"] == polls["cycle"],
+    )

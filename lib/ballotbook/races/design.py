@@ -12,9 +12,11 @@ INPUTS = {
     "district_polls": Input("Polls of House districts", starts_in=True),
     "records": Input("Candidates' and seats' records", starts_in=True),
     "ratings": Input("Expert ratings"),
-    "approval": Input("Presidential approval", fixed="2026 has another pollster's measure"),
+    "approval": Input(
+        "Presidential approval", fixed="the live cycle has no readings in the same measure"
+    ),
     "specials": Input("Special elections"),
-    "money": Input("Fundraising", fixed="2026 has no House figures"),
+    "money": Input("Fundraising", fixed="the live cycle has no figures"),
     "turnout": Input("Turnout weighting", starts_in=True, fixed="the book is built around it"),
 }
 # What the rule picks. A test holds it to the ledger.
@@ -22,21 +24,39 @@ PUBLISHED = Design(("race_polls", "district_polls", "records", "ratings", "turno
 # The fundamentals still read national polls, which is how they learn the national vote.
 WITHOUT_POLLS = Design(("records", "turnout"))
 
-# The national House vote, before any poll is read.
-NATIONAL = {
-    "usual_vote": Prior("The usual lead", 0, 0.05, column="1"),
-    "out_party": Prior("A midterm, for the party out of power", 0, 0.2, column="out_party"),
-    "approval": Prior("Ten points of net approval", 0, 0.03, input="approval", column="approval"),
-    "specials": Prior(
-        "Special elections", 0, 0.5, unit="ratio", input="specials", column="specials"
-    ),
-}
-NATIONAL_HALF_LIFE = 16
-
 
 def _part(label: str, centre: float, spread: float, column: str, input: str = "") -> Prior:
     """A term of which some fraction carries over to the race."""
     return Prior(label, centre, spread, unit="ratio", input=input, column=column)
+
+
+# The national House vote before any poll is read, fitted apart for each kind of year.
+NATIONAL = {
+    "usual_vote": Prior("The usual lead", 0, 0.05, column="1"),
+    "out_party": Prior("A midterm, for the party out of power", 0, 0.2, column="out_party"),
+    "white_house": Prior(
+        "A presidential year, for the party in power", 0, 0.03, column="white_house + out_party"
+    ),
+    "last_vote": _part("The last House vote", 0.3, 0.3, "last_vote"),
+    "approval": Prior("Ten points of net approval", 0, 0.03, input="approval", column="approval"),
+    "specials": _part("Special elections", 0, 0.5, "specials", "specials"),
+}
+# The popular vote for president.
+PRESIDENTIAL = {
+    "usual_popular_vote": Prior("The usual lead", 0, 0.05, column="1"),
+    "president_follows": _part("The surprise in the House vote", 1, 0.4, "house_surprise"),
+    "president_approval": Prior(
+        "Ten points of net approval", 0, 0.03, input="approval", column="approval"
+    ),
+}
+# An odd year's races, beyond the House vote that was expected for the next year.
+ODD_YEAR = {
+    "odd_out_party": Prior("The party out of power", 0, 0.05, column="-white_house"),
+    "odd_follows": _part("The surprise in the next House vote", 0.5, 0.3, "house_surprise"),
+}
+# The SDs from which these regressions start. The House vote is steadier in a presidential year.
+USUAL_SPREADS = {"midterm": 0.1, "presidential year": 0.06, "popular vote": 0.08, "odd year": 0.25}
+NATIONAL_HALF_LIFE = 16
 
 
 # A race's share less the national vote, by the step under which a race's page shows each term.
@@ -82,8 +102,8 @@ RACE_ERRORS = {
         "house_level": size("Every district", 0.015, "office == 'house'"),
         "senate_level": size("Every Senate race", 0.04, "office == 'senate'"),
         "governor_level": size("Every governor's race", 0.04, "office == 'governor'"),
-        "president_level": size("The presidential vote", 0.05, "office == 'president'"),
         "region": size("A census division", 0.03, "region"),
+        "alike": size("Places that are alike", 0.04, "alike_*"),
         "lean_slope": size("Slope on lean", 0.05, "lean", unit="ratio"),
         "older_slope": size("Slope on the older lean", 0.15, "older_lean", unit="ratio"),
         "record_slope": size("Slope on record", 0.1, "record", unit="ratio", input="records"),
@@ -112,6 +132,7 @@ RACE_ERRORS = {
 # Errors are sized on this many cycles, which fade with these half-lives.
 SIZED_ON = 6
 RACE_ERRORS_HALF_LIFE, POLL_ERRORS_HALF_LIFE = 3, 4
+DRIFT_HALF_LIFE = 16
 
 RATINGS = {
     "rating_step": _part("SDs for an unexplained step of rating", 0.2, 0.2, "surprise", "ratings")

@@ -7,7 +7,7 @@ from history or from a cycle's folder.
 import pandas as pd
 from scipy.special import logit
 
-from ballotbook.calendar import is_midterm, president_party
+from ballotbook.calendar import election_day, is_midterm, president_party
 
 RECORD_YEARS = 8
 # A walkover against a token opponent says no more about the winner than a rout does.
@@ -135,6 +135,7 @@ def presidency(
         dem_candidate=nominee("dem_candidate"), rep_candidate=nominee("rep_candidate"),
         presidential_share=share(1), lean=lean, older_lean=(older - lean).fillna(0.0),
         home=home(0) - home(1), actual=logit(share(0)), own_national=nation(0),
+        election_date=pd.to_datetime(table["cycle"].map(election_day)),
         last_votes=last_votes.where(table["district"] == 0, 0.0),
     )  # fmt: skip
     return table.rename(columns={"electors": "seats"}).dropna(subset="lean").drop(columns="place")
@@ -151,9 +152,11 @@ def race_features(races: pd.DataFrame, traits: pd.DataFrame, house_vote: pd.Seri
     table[["incumbency", "record"]] = table[["incumbency", "record"]].mul(runs, axis="index")
     cycle = table["cycle"] + table["cycle"] % 2
     national, midterm = cycle.map(house_vote), is_midterm(cycle)
-    party = cycle.map({year: president_party(year) for year in cycle.unique()})
+    party = cycle.map({year: president_party(year) for year in cycle.unique()}).astype(int)
     return table.join(_standard_traits(traits, cycle)).assign(
         cycle=cycle,
+        odd_year=table["cycle"] % 2 == 1,
+        white_house=party,
         holder_runs=runs,
         national=national,
         own_national=table["own_national"].fillna(national),
@@ -170,4 +173,4 @@ def _standard_traits(traits: pd.DataFrame, cycle: pd.Series) -> pd.DataFrame:
     table = traits.set_index("race_id").reindex(cycle.index)
     groups = table[TRAITS].groupby(cycle)
     scores = (table[TRAITS] - groups.transform("mean")) / groups.transform("std")
-    return scores.clip(-2.5, 2.5).fillna(0.0).assign(region=table["region"])
+    return scores.clip(-2.5, 2.5).fillna(0.0).join(table[["region", "east", "south"]])

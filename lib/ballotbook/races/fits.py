@@ -1,14 +1,13 @@
 """A cycle's fits, made from what was known on its first day: stored and gated, or quick."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from ballotbook.calendar import cycle_start
 from ballotbook.history.view import View
-from ballotbook.polls.average import pairs, read_polls
-from ballotbook.polls.design import POLL_ERRORS
+from ballotbook.polls.design import POLL_DRIFT, POLL_ERRORS
 from ballotbook.races.ballots import past_tables
 from ballotbook.races.design import PUBLISHED, RACE_ERRORS
 from ballotbook.races.inputs import training_tables
@@ -19,22 +18,47 @@ from ballotbook.stats.posterior import Posterior
 from ballotbook.store import Artifact, Tables, remembered
 
 TRAINING = ("races", "nation", "polls", "ratings")
-SAMPLED = ("poll-noise", "race-errors", "poll-errors")
+
+
+def _poll_noise(training: Training, _: pd.Series) -> Any:
+    from ballotbook.polls.model import noise_model
+
+    return noise_model(training.poll_pairs(), training.design)
+
+
+def _poll_drift(training: Training, values: pd.Series) -> Any:
+    from ballotbook.races.model import errors_model
+
+    return errors_model(training.poll_drifts(values), in_use(POLL_DRIFT, training.design))
+
+
+def _poll_errors(training: Training, values: pd.Series) -> Any:
+    from ballotbook.races.model import errors_model
+
+    return errors_model(training.poll_misses(values), in_use(POLL_ERRORS, training.design))
+
+
+def _race_errors(training: Training, _: pd.Series) -> Any:
+    from ballotbook.races.model import errors_model
+
+    return errors_model(training.race_misses(), in_use(RACE_ERRORS, training.design))
+
+
+# Each sampled model, and those whose values it takes.
+SAMPLED = {
+    "poll-noise": (_poll_noise, ()),
+    "poll-drift": (_poll_drift, ("poll-noise",)),
+    "poll-errors": (_poll_errors, ("poll-noise", "poll-drift")),
+    "race-errors": (_race_errors, ()),
+}
 
 
 def sampled_fits(cycle: int) -> dict[str, Artifact]:
-    def artifact(name: str, build: Callable[..., Tables], *needs: Artifact) -> Artifact:
-        return Artifact(
-            f"races/{cycle}/{name}", partial(known, cycle), partial(build, cycle), needs
-        )
-
-    noise = artifact("poll-noise", _noise)
-    fits = (
-        noise,
-        artifact("race-errors", _race_errors),
-        artifact("poll-errors", _poll_errors, noise),
-    )
-    return dict(zip(SAMPLED, fits, strict=True))
+    fits: dict[str, Artifact] = {}
+    for name, (model, takes) in SAMPLED.items():
+        needs, build = tuple(fits[other] for other in takes), partial(_sample, cycle, model, takes)
+        fits[name] = Artifact(f"races/{cycle}/{name}", partial(known, cycle), build, needs)
+    return fits
 
 
 def learned(cycle: int) -> Artifact:
@@ -49,16 +73,13 @@ def past(cycle: int) -> Artifact:
 
 
 def learn_quickly(cycle: int, design: Design, tables: Tables) -> Tables:
-    """The same for any design, with each posterior's mode in place of its draws."""
-    from ballotbook.polls.model import noise_model
-    from ballotbook.races.model import errors_model
+    """As `learned` for any design, with each posterior's mode in place of its draws."""
     from ballotbook.stats.sampling import mode
 
-    training = Training(cycle, design, **tables)
-    noise = mode(noise_model(pairs(read_polls(tables["polls"])), design))
-    races = mode(errors_model(training.race_misses(), in_use(RACE_ERRORS, design)))
-    polls = mode(errors_model(training.poll_misses(noise), in_use(POLL_ERRORS, design)))
-    return _with_regressions(training, pd.concat([noise, races, polls]))
+    training, values = Training(cycle, design, **tables), pd.Series(dtype=float)
+    for model, _ in SAMPLED.values():
+        values = pd.concat([values, mode(model(training, values))])
+    return _with_regressions(training, values)
 
 
 @remembered
@@ -70,27 +91,10 @@ def _past(cycle: int) -> Tables:
     return past_tables(View(cycle_start(cycle)))
 
 
-def _noise(_: int, tables: Tables) -> Tables:
-    from ballotbook.polls.model import noise_model
+def _sample(cycle: int, model: Any, takes: tuple[str, ...], tables: Tables) -> Tables:
     from ballotbook.stats.sampling import QUICK, fit
 
-    return fit(noise_model(pairs(read_polls(tables["polls"])), PUBLISHED), sampling=QUICK)
-
-
-def _race_errors(cycle: int, tables: Tables) -> Tables:
-    from ballotbook.races.model import errors_model
-    from ballotbook.stats.sampling import QUICK, fit
-
-    misses = Training(cycle, PUBLISHED, **tables).race_misses()
-    return fit(errors_model(misses, in_use(RACE_ERRORS, PUBLISHED)), sampling=QUICK)
-
-
-def _poll_errors(cycle: int, tables: Tables) -> Tables:
-    from ballotbook.races.model import errors_model
-    from ballotbook.stats.sampling import QUICK, fit
-
-    misses = Training(cycle, PUBLISHED, **tables).poll_misses(_values(cycle, "poll-noise"))
-    return fit(errors_model(misses, in_use(POLL_ERRORS, PUBLISHED)), sampling=QUICK)
+    return fit(model(Training(cycle, PUBLISHED, **tables), _values(cycle, *takes)), sampling=QUICK)
 
 
 def _learn(cycle: int, tables: Tables) -> Tables:
@@ -99,11 +103,12 @@ def _learn(cycle: int, tables: Tables) -> Tables:
 
 def _values(cycle: int, *names: str) -> pd.Series:
     fits = sampled_fits(cycle)
-    return pd.concat(Posterior(fits[name].load()["draws"]).means() for name in names)
+    means = [Posterior(fits[name].load()["draws"]).means() for name in names]
+    return pd.concat([pd.Series(dtype=float), *means])
 
 
-def _with_regressions(past: Training, values: pd.Series) -> Tables:
+def _with_regressions(training: Training, values: pd.Series) -> Tables:
     table = values.to_frame("mean")
-    if past.design.uses("ratings"):
-        table = pd.concat([table, past.rating_weight(values)])
-    return {"effects": past.effects(past.cycle), "values": table}
+    if training.design.uses("ratings"):
+        table = pd.concat([table, training.rating_weight(values)])
+    return {"effects": training.effects(training.cycle), "values": table}

@@ -14,36 +14,36 @@ from ballotbook.history.ratings import ratings
 from ballotbook.history.view import View
 from ballotbook.intake.averages import weekly_averages
 from ballotbook.intake.files import cycle_polls, folder_polls
-from ballotbook.intake.pinned import past_polls
+from ballotbook.intake.pinned import past_polls, trial_heats
 from ballotbook.intake.road import Intake
-from ballotbook.polls.average import OLDEST_DAYS, read_polls
-from ballotbook.races.ballots import all_races
+from ballotbook.races.ballots import past_features
 from ballotbook.races.design import SIZED_ON
 from ballotbook.races.nation import national_history
 
 POLL_COLUMNS = [
-    "race_id", "cycle", "office", "state", "pollster", "field_date", "known_on", "sample_size",
-    "population", "partisan", "dem_pct", "rep_pct", "third_pct",
+    "race_id", "cycle", "election_date", "office", "state", "pollster", "field_date", "known_on",
+    "sample_size", "population", "partisan", "trial_heat", "dem_pct", "rep_pct", "third_pct",
 ]  # fmt: skip
-# Names and dates stay out of what a fit reads, so that mending one refits nothing.
+# Names stay out of what a fit reads, so that mending one refits nothing.
 NOT_FITTED = [
-    "dem_candidate", "rep_candidate", "third_candidate", "incumbent", "election_date",
-    "independent_caucus", "seat",
+    "dem_candidate", "rep_candidate", "third_candidate", "incumbent", "independent_caucus", "seat",
 ]  # fmt: skip
 
 
 def training_tables(view: View) -> dict[str, pd.DataFrame]:
-    """The finished cycles: all their races, and the polls and ratings of the last few."""
-    table = all_races(view).drop(columns=NOT_FITTED)
+    """The finished cycles: all their races and national polls, and the other polls and the
+    ratings of the last few. `nation` ends with the view's own cycle."""
+    table = past_features(view).drop(columns=NOT_FITTED)
     years = range(view.cycle - 2 * SIZED_ON, view.cycle, 2)
-    folders = [partial(folder_polls, year) for year in years if year in closed_cycles()]
-    polls = pd.concat([view(past_polls), view(weekly_averages), *map(view, folders)])
-    polls = polls.loc[polls["cycle"].isin(years), POLL_COLUMNS].reset_index(drop=True)
+    folders = [partial(folder_polls, year) for year in closed_cycles() if year < view.cycle]
+    named = pd.concat([view(past_polls), view(weekly_averages), *map(view, folders)])
+    polls = pd.concat([named.assign(trial_heat=False), view(trial_heats)])[POLL_COLUMNS]
+    is_kept = polls["cycle"].isin(years) | (polls["state"] == "US") & (polls["cycle"] < view.cycle)
     rated = pd.concat([known_ratings(view, year) for year in years], ignore_index=True)
     return {
         "races": table[table["contested"] & table["actual"].notna() & table["national"].notna()],
-        "nation": national_history(view).dropna(subset="actual"),
-        "polls": polls[read_polls(polls)["days_left"] <= OLDEST_DAYS].reset_index(drop=True),
+        "nation": national_history(view).dropna(subset="last_vote"),
+        "polls": polls[is_kept].reset_index(drop=True),
         "ratings": rated[["race_id", "cycle", "rater", "step", "known_on"]],
     }
 

@@ -19,6 +19,7 @@ from ballotbook.history.view import View
 from ballotbook.reads import data_file
 
 APPROVAL_WINDOW = pd.Timedelta(days=60)
+APPROVAL_REACH_DAYS = 480
 
 
 def house_vote(view: View) -> pd.Series:
@@ -35,8 +36,10 @@ def national_history(view: View) -> pd.DataFrame:
     columns = {
         "actual": vote,
         "president_actual": logit(president["dem_share"]),
+        "last_vote": vote.set_axis(vote.index + 2),
+        "white_house": party,
         "out_party": -party.where(is_midterm(cycles), 0),
-        "approval": [_approval(readings, cycle) for cycle in cycles],
+        "approval": [_approval(readings, cycle, view.as_of) for cycle in cycles],
         "specials": _specials(view(special_elections)).reindex(cycles, fill_value=0.0),
     }
     return pd.DataFrame(columns, index=cycles)
@@ -47,17 +50,22 @@ def folder_nation(cycle: int, day: date, first_day: pd.DataFrame) -> pd.DataFram
     view, row = View(day), first_day.copy()
     if data_file(f"{cycle}/approval.csv").exists():
         readings = view(lambda: net_approval(folder_approval(cycle)))
-        row["approval"] = _approval(readings, cycle) if len(readings) else row["approval"]
+        row["approval"] = _approval(readings, cycle, day) if len(readings) else row["approval"]
     if data_file(f"{cycle}/special_elections.csv").exists():
         row["specials"] = _specials(view(lambda: folder_specials(cycle))).get(cycle, 0.0)
     return row
 
 
-def _approval(readings: pd.DataFrame, cycle: int) -> float:
-    """In tens of points towards the Democrats, as of 1 September or of the last reading before."""
-    known = readings[readings["known_on"] <= pd.Timestamp(fitting_day(cycle))]
+def _approval(readings: pd.DataFrame, cycle: int, day: date) -> float:
+    """In tens of points towards the Democrats. A past cycle has that of 1 September.
+
+    It is taken to say nothing at a cycle's start, and more with each month after that.
+    """
+    day = min(day, fitting_day(cycle))
+    known = readings[readings["known_on"] <= pd.Timestamp(day)]
     recent = known[known["end_date"] >= known["end_date"].max() - APPROVAL_WINDOW]
-    return president_party(cycle) * recent["net"].mean() / 10
+    weight = max(0, 1 - (fitting_day(cycle) - day).days / APPROVAL_REACH_DAYS)
+    return president_party(cycle) * weight * recent["net"].mean() / 10
 
 
 def _specials(table: pd.DataFrame) -> pd.Series:

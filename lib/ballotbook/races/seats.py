@@ -20,7 +20,8 @@ def chamber_rules(races: pd.DataFrame, seats_not_up: pd.DataFrame) -> pd.DataFra
     holder = races["independent_caucus"].replace("O", np.nan).fillna(races["certain_party"])
     holder = holder.replace("I", "O")
     for party, letter in _LETTERS.items():
-        rules[party] += (~races["contested"] & (holder == letter)).groupby(races["office"]).sum()
+        certain = races["seats"].where(~races["contested"] & (holder == letter), 0)
+        rules[party] += certain.groupby(races["office"]).sum().astype(int)
     for party in ("rep", "dem"):
         wins_ties = (not_up["tie_break"] == _LETTERS[party]) & ("president" not in offices)
         rules[f"{party}_needs"] = size // 2 + 1 - (wins_ties & (size % 2 == 0))

@@ -11,16 +11,16 @@ from ballotbook.races.winners import CODES
 FIGURES = ["dem_win_prob", "dem_share", "share_lo80", "share_hi80", "poll_weight"]
 FACTS = [
     "district", "special", "contested", "rule", "rep_side", "dem_candidate", "rep_candidate",
-    "third_candidate", "incumbent", "incumbency", "presidential_share", "status",
+    "third_candidate", "incumbent", "incumbency", "presidential_share", "status", "election_date",
 ]  # fmt: skip
 POLL_FACTS = [
     "race_id", "office", "pollster", "field_date", "end_date", "known_on", "sample_size",
-    "population", "partisan", "dem_pct", "rep_pct", "third_pct", "source",
+    "population", "partisan", "trial_heat", "dem_pct", "rep_pct", "third_pct", "source",
 ]  # fmt: skip
 
 
 def summarise_races(cycle: Cycle, shares: pd.DataFrame, winners: pd.DataFrame) -> pd.DataFrame:
-    races = cycle.races
+    races = cycle.races.query("contested or seats > 0")
     bounds = np.sort(shares.to_numpy().T)[:, [len(shares) // 10, -1 - len(shares) // 10]]
     table = races.join(pd.DataFrame(bounds, shares.columns, ["share_lo80", "share_hi80"]))
     for side in ("dem", "rep"):
@@ -62,7 +62,7 @@ def steps_to_forecast(
     personal = {step: steps[step] for step in ("Incumbency", "Candidates")}
     additions = {
         "Lean in this office": cycle.contested["expected"] - sum(personal.values()),
-        "National vote": cycle.belief.mean[cycle.national_id],
+        "National vote": cycle.national_part,
         "Turnout": turnout_shift,
     }
     running = pd.DataFrame(additions | personal)

@@ -23,7 +23,7 @@ def read_returns() -> pd.DataFrame:
     `seat` is the Senate class or the district. `party` is D, R, I for an independent who led one
     side, or O. Scattered write-ins are a candidate with no name.
     """
-    lines = pd.concat([_fivethirtyeight(), _election_lab()], ignore_index=True)
+    lines = pd.concat([_fivethirtyeight(), _election_lab(), _recent_governors()], ignore_index=True)
     lines = lines[~lines["state"].isin(NOT_STATES)].sort_values("party")  # D, then O, then R
     major = lines["party"].where(lines["party"] != "O")
     groups = lines.assign(party=major).groupby([*ELECTION, "person", "name"])
@@ -89,6 +89,25 @@ def _election_lab() -> pd.DataFrame:
             "votes": votes,
             "won": (total == total.groupby(seat).transform("max")) & (rows["year"] == 2024),
         }
+    )
+
+
+def _recent_governors() -> pd.DataFrame:
+    """The odd years' that FiveThirtyEight lacks: all but Louisiana's, from 2023."""
+    rows = pd.read_csv(fetch("governor_recent_results"), thousands=",")
+    rows = rows.query("year >= 2023 and year % 2 == 1 and state_abbr != 'LA'")
+    races = pd.DataFrame({"cycle": rows["year"], "state": rows["state_abbr"]}).assign(
+        office="governor", seat=0, stage="general", special=False, person="",
+        date=pd.to_datetime(rows["year"].map(election_day)),
+    )  # fmt: skip
+    return pd.concat(
+        races.assign(
+            name=rows[f"{side}_candidate"],
+            party=side[0].upper(),
+            votes=rows[f"{side}_votes"],
+            won=rows[f"{side}_votes"] > rows[f"{other}_votes"],
+        )
+        for side, other in (("dem", "rep"), ("rep", "dem"))
     )
 
 

@@ -1,5 +1,6 @@
 """A joint belief about many races."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,18 @@ class Belief:
     @property
     def sd(self) -> pd.Series:
         return pd.Series(np.sqrt(np.diag(self.covariance)), index=self.mean.index)
+
+    def of(self, names: Sequence[str]) -> "Belief":
+        places = self.mean.index.get_indexer(names)
+        return Belief(self.mean.iloc[places], self.covariance[np.ix_(places, places)])
+
+    def given(self, seen: pd.Series) -> "Belief":
+        """The rest, once these are known exactly."""
+        known = self.mean.index.get_indexer(seen.index)
+        across = self.covariance[:, known]
+        gain = across @ np.linalg.inv(across[known])
+        mean = self.mean + gain @ (seen - self.mean[seen.index]).to_numpy()
+        return Belief(mean, self.covariance - gain @ across.T).of(mean.index.drop(seen.index))
 
     def draw(self, sims: int, rng: np.random.Generator) -> pd.DataFrame:
         """A row for each simulation and a column for each race."""

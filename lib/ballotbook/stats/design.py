@@ -36,15 +36,22 @@ def size(label: str, typical: float, column: str = "", **more: Any) -> Prior:
 
 
 def columns(table: pd.DataFrame, priors: Mapping[str, Prior]) -> pd.DataFrame:
-    """What each prior multiplies, under its name. Text gives a column for each of its values."""
+    """What each prior multiplies, under its name. Text gives a column for each of its values,
+    and `name_*` gives every column that starts so."""
     names, blocks = [], [np.empty((len(table), 0))]
     for name, prior in priors.items():
-        # The expressions are the model's own code, as written in a design.
-        values = pd.Series(eval(prior.column, {}, table), table.index)
-        block = pd.get_dummies(values) if values.dtype.kind == "O" else values.to_frame()
+        block = _block(table, prior.column)
         names += [name] * block.shape[1]
         blocks.append(block.to_numpy(float))
     return pd.DataFrame(np.hstack(blocks), table.index, names)
+
+
+def _block(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    if column.endswith("_*"):
+        return table.filter(regex=f"^{column[:-1]}")
+    # The expressions are the model's own code, as written in a design.
+    values = pd.Series(eval(column, {}, table), table.index)
+    return pd.get_dummies(values) if values.dtype.kind == "O" else values.to_frame()
 
 
 @dataclass(frozen=True)
@@ -68,10 +75,12 @@ class Design:
     def flipped(self, name: str) -> "Design":
         return replace(self, inputs=tuple({*self.inputs} ^ {name}))
 
-    def priors(self, usual: Mapping[str, Prior], adding: bool = False) -> dict[str, Prior]:
-        """Those of `usual` that are on, with this design's changes, and if `adding`, its extras."""
+    def priors(self, usual: Mapping[str, Prior]) -> dict[str, Prior]:
+        """Those of `usual` that are on, with this design's changes."""
         changed = dict(self.changed_priors)
         on = {name: p for name, p in usual.items() if not p.input or self.uses(p.input)}
-        return {name: changed.get(name, p) for name, p in on.items()} | dict(
-            self.extra_terms * adding
-        )
+        return {name: changed.get(name, prior) for name, prior in on.items()}
+
+    def fundamentals(self, usual: Mapping[str, Prior]) -> dict[str, Prior]:
+        """The same, with this design's extra terms."""
+        return self.priors(usual) | dict(self.extra_terms)

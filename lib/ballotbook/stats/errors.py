@@ -2,7 +2,7 @@
 
     error = bias terms + shared factors + its state's error + its own
 
-Factors and state errors are drawn afresh each cycle, from normals whose sizes are learned.
+Factors and state errors are drawn afresh each year, from normals whose sizes are learned.
 """
 
 from collections.abc import Mapping
@@ -24,10 +24,16 @@ class Errors:
     bias: pd.Series
     shared: pd.DataFrame  # loadings on independent standard normals, each under its size's name
     own_variance: pd.Series
+    year: np.ndarray  # of each race's election
 
     @property
     def shared_covariance(self) -> np.ndarray:
-        return self.shared.to_numpy() @ self.shared.to_numpy().T
+        loadings = self.shared.to_numpy()
+        return np.where(np.equal.outer(self.year, self.year), loadings @ loadings.T, 0)
+
+    @property
+    def variance(self) -> pd.Series:
+        return self.own_variance + (self.shared**2).sum(axis="columns")
 
 
 def in_use(priors: ErrorPriors, design: Design) -> ErrorPriors:
@@ -43,4 +49,4 @@ def errors_of(races: pd.DataFrame, priors: ErrorPriors, values: pd.Series) -> Er
 
     own = scaled("own").sum(axis="columns") * np.exp(scaled("widening").sum(axis="columns"))
     shared = pd.concat([scaled("shared"), scaled("state")], axis="columns")
-    return Errors(scaled("bias").sum(axis="columns"), shared, own**2)
+    return Errors(scaled("bias").sum(axis="columns"), shared, own**2, races["year"].to_numpy())

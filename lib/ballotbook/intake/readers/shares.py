@@ -6,7 +6,7 @@ import pandas as pd
 
 from ballotbook.errors import BallotBookError
 from ballotbook.history.names import name_likeness
-from ballotbook.intake.nominees import PLACE
+from ballotbook.intake.nominees import PLACE, STRANGERS
 from ballotbook.intake.road import LARGEST_TOTAL
 from ballotbook.uploads.results import two_sides
 from ballotbook.uploads.table import UserTable
@@ -86,7 +86,9 @@ def by_side(table: UserTable, places: pd.DataFrame, races: pd.DataFrame) -> pd.D
         pct = pct.mask(stands_in & _alike(independent, nominee), given["ind"])
         unclear = pct.isna() & given[side].notna() & given["ind"].notna()
         table.refuse(unclear, "ind_pct", f"or {side}_pct could be the independent's: clear one")
-        absent = race["contested"] & ~(pct >= 1)
+        # On an earlier day, an independent may not yet be one of the two sides.
+        table.leave_out(pct.isna() & ~unclear & (given["ind"] >= 1), STRANGERS)
+        absent = race["contested"] & ~(pct >= 1) & ~(pct.isna() & (given["ind"] >= 1))
         table.refuse(absent, f"{side}_pct", "is blank or under 1, and a poll needs both sides")
         named = named.mask(stands_in & (pct == given["ind"]), independent)
         answers.append(
