@@ -1,5 +1,6 @@
 """Real edits, in a copy of the tree. No hash is mocked."""
 
+import re
 import shutil
 import textwrap
 
@@ -163,8 +164,12 @@ def test_a_need_that_is_not_declared_is_an_error(tree, load):
         load()
 
 
-def test_comments_credits_and_moving_a_file_leave_every_fit_current(tree):
+def test_comments_labels_local_names_credits_and_moving_a_file_leave_every_fit_current(tree):
     tree.edit("races/design.py", "\nSTEPS", "\n# A remark.\nSTEPS")
+    tree.edit("turnout/design.py", '("More graduates"', '("More degrees"')
+    tree.edit("turnout/design.py", '("Part closed of', '("Part made up of')
+    evidence = tree.package / "turnout" / "evidence.py"
+    evidence.write_text(re.sub(r"\bapart\b", "centred", evidence.read_text("utf-8")), "utf-8")
     tree.edit("data/sources.toml", 'publisher = "', '# A remark.\npublisher = "The ')
     tree.edit("data/2026/cycle.toml", "as_of = 2026-11-02", "as_of = 2026-10-15  # earlier")
     shutil.move(tree.package / "polls" / "average.py", tree.package / "stats" / "boxes.py")

@@ -1,22 +1,23 @@
 """Hashes of tables, and of the code that a function reaches.
 
-Code is hashed a definition at a time, from its syntax tree. Comments, docstrings, formatting and
-the file that a definition lies in count for nothing, and nor does code that is never reached.
+Code is hashed a definition at a time, from its syntax tree. Comments, docstrings, labels, local
+names, formatting and the file that a definition lies in count for nothing, and nor does code that
+is never reached.
 """
 
 import ast
 import hashlib
 import inspect
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
 
 from ballotbook.paths import PACKAGE
+from ballotbook.scopes import IN_A_QUERY, number_locals
 
 type Definition = tuple[str, str]  # a module, and a name at its top level
 
@@ -29,6 +30,8 @@ SOURCE = {
 }
 # These only fetch and keep things, and what passes through them is hashed for itself.
 CARRIERS = {f"ballotbook.{name}" for name in ("paths", "reads", "store", "sources.download")}
+# Their `label` is for readers alone. It is in no key, so it must be in no stored table either.
+LABELLED = {"Prior", "Input"}
 
 
 def digest(*parts: str) -> str:
@@ -69,7 +72,10 @@ def _setting(value: object) -> str:
     if isinstance(value, tuple):
         return digest(*map(_setting, value))
     if is_dataclass(value):
-        return digest(hash_code(type(value)), repr(value))
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        if type(value).__name__ in LABELLED:
+            del parts["label"]
+        return digest(hash_code(type(value)), *map(_setting, parts.values()))
     return hash_code(value) if callable(value) else repr(value)
 
 
@@ -138,13 +144,14 @@ def _read(definition: Definition) -> tuple[str, tuple[Definition, ...]]:
         elif isinstance(node, ast.Call) and _dotted(node.func)[-1:] == ["Artifact"]:
             yield "Artifact"  # It has a key of its own, which enters through `needs`.
         elif isinstance(node, ast.Constant):
-            # pandas finds a variable by its name after "@" in a query.
-            for word in re.findall(r"@(\w+)", node.value) if isinstance(node.value, str) else ():
+            for word in IN_A_QUERY.findall(node.value) if isinstance(node.value, str) else ():
                 named.update(dict.fromkeys(_resolve(home, [word], imports)[1]))
             yield repr(node.value)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             return  # a docstring
         elif isinstance(node, ast.AST):
+            if isinstance(node, ast.Call):
+                _blank_label(node, home, imports)
             yield type(node).__name__
             # Empty fields are skipped, since versions of Python differ in which there are.
             for field, value in ast.iter_fields(node):
@@ -158,7 +165,32 @@ def _read(definition: Definition) -> tuple[str, tuple[Definition, ...]]:
         else:
             yield repr(node)
 
-    return digest(*words(_module(home).statements[name])), tuple(named)
+    statements = [_without_locals(statement) for statement in _module(home).statements[name]]
+    return digest(*words(statements)), tuple(named)
+
+
+@cache  # One statement can define several names, and must be changed only once.
+def _without_locals(statement: ast.stmt) -> ast.stmt:
+    number_locals(statement, {})
+    return statement
+
+
+def _blank_label(call: ast.Call, home: str, imports: Mapping[str, str]) -> None:
+    """In a call to one of LABELLED, or to a function that makes one and takes `label` first."""
+    given = [*call.args[:1], *(word.value for word in call.keywords if word.arg == "label")]
+    texts = [value for value in given if isinstance(value, ast.Constant)]
+    if not texts or not (path := _dotted(call.func)):
+        return
+    for module, name in _resolve(home, path, imports)[1]:
+        if _takes_label(_module(module).statements[name][0]):
+            texts[0].value = ""
+
+
+def _takes_label(callee: ast.stmt) -> bool:
+    if isinstance(callee, ast.FunctionDef):
+        makes_one = isinstance(callee.returns, ast.Name) and callee.returns.id in LABELLED
+        return makes_one and [first.arg for first in callee.args.args[:1]] == ["label"]
+    return isinstance(callee, ast.ClassDef) and callee.name in LABELLED
 
 
 def _dotted(node: ast.AST) -> list[str]:

@@ -1,5 +1,7 @@
 """What is committed in data/fitted/ is current, converged, and what the rule picks."""
 
+import gc
+
 import pandas as pd
 import pytest
 
@@ -7,6 +9,7 @@ from ballotbook.election.ledger import race_ledger
 from ballotbook.paths import fitted_folder
 from ballotbook.publish.registry import BY_NAME
 from ballotbook.races.design import PUBLISHED
+from ballotbook.stats.design import Input, Prior
 from ballotbook.stats.ledger import chosen
 from ballotbook.stats.sampling import converged
 
@@ -21,6 +24,14 @@ def test_it_is_small_and_holds_no_pickles():
     files = [path for path in fitted_folder().rglob("*") if path.is_file()]
     assert {path.suffix for path in files} == {".parquet", ".json"}
     assert sum(path.stat().st_size for path in files) < 20_000_000
+
+
+def test_no_table_holds_a_label_which_could_be_reworded_without_its_key_noticing():
+    labels = {one.label for one in gc.get_objects() if type(one) in (Input, Prior)} - {""}
+    assert len(labels) > 50
+    for path in fitted_folder().rglob("*.parquet"):
+        text = pd.read_parquet(path).select_dtypes(["str", "category"])
+        assert not text.isin(labels).any(axis=None), path
 
 
 def test_every_fit_passed_the_gate():

@@ -54,7 +54,8 @@ def select(
         if changes:
             design, standing = design.flipped(name), tried
         verdict = {"kept": design.uses(name), "standing": relative_score(standing, version_1)}
-        rows.append({"input": name, **vars(source), **scores, **gap, **verdict})
+        terms = {"input": name, "starts_in": source.starts_in, "fixed": source.fixed}
+        rows.append({**terms, **scores, **gap, **verdict})
     return pd.DataFrame(rows)
 
 
