@@ -8,7 +8,7 @@ import pytest
 
 from ballotbook.sources import download as module
 from ballotbook.sources import transfer
-from ballotbook.sources.download import Source, SourceError, catalogue, download
+from ballotbook.sources.download import Source, SourceError, catalogue, download, pinned_files
 
 BODY = b"state,votes\nOH,1\n" * 500
 PATH = "Senate Polls/all #1.csv"
@@ -146,3 +146,9 @@ def test_every_source_is_pinned_and_credited():
         assert len(source.commit) == 40, source.id
         assert {len(sha256) for sha256 in source.files.values()} == {64}, source.id
         assert source.name and source.publisher and source.licence, source.id
+
+
+def test_a_refit_is_sent_to_few_files_and_none_of_those_already_tidied():
+    needed, every = pinned_files(), pinned_files(with_tidied=True)
+    assert len(needed) < 150 and {source.id for source, _ in every} == set(catalogue())
+    assert set(catalogue()) - {source.id for source, _ in needed} == {"cvap"}

@@ -2,12 +2,11 @@
 
 import pandas as pd
 
-from ballotbook.sources.download import fetch, pinned
+from ballotbook.reads import data_file
+from ballotbook.sources.download import fetch
 from ballotbook.sources.president_returns import place_codes
-from ballotbook.sources.r_files import LATIN_1, read_r
 from ballotbook.store import cached
 
-COUNTS = {"cvap": "cvap", "cvap_black": "black", "cvap_hisp": "hispanic"}
 # When each file's figures were out. The 2010 file may draw on surveys that ran to 2012.
 PUBLISHED = {
     2000: "2002-08-31",
@@ -20,21 +19,9 @@ PUBLISHED = {
 
 @cached
 def county_cvap() -> pd.DataFrame:
-    """`vintage` is the last year of the survey's five."""
-    return pd.concat(map(_read_cvap, pinned("cvap").files), ignore_index=True)
-
-
-def _read_cvap(path: str) -> pd.DataFrame:
-    table = read_r(fetch("cvap", path), **LATIN_1)
-    return pd.DataFrame(
-        {
-            "vintage": int(path[-8:-4]),
-            "state": path[:2],
-            "fips": table["GEOID"].astype(str),
-            "name": table["geoname"].astype(str),
-        }
-        | {name: table[column].astype(float) for column, name in COUNTS.items()}
-    )
+    """Citizens of voting age, as data/census/README.md describes them."""
+    counts = dict.fromkeys(["cvap", "black", "hispanic"], float)
+    return pd.read_csv(data_file("census/citizens.csv.gz"), dtype={"fips": str} | counts)
 
 
 def read_county_survey(vintage: int) -> pd.DataFrame:

@@ -47,10 +47,16 @@ def fetch(source_id: str, path: str | None = None) -> Path:
     return download(source, path or next(iter(source.files)))
 
 
-def sources_at_hand() -> bool:
-    """Whether every pinned file can be read without asking GitHub."""
+def pinned_files(with_tidied: bool = False) -> list[tuple[Source, str]]:
+    """Those that a refit reads, and if asked, those behind the tidy tables in data/ too."""
+    wanted = [name for name in pins() if with_tidied or "tidied" not in pin(name)]
+    return [(source, path) for source in map(pinned, wanted) for path in source.files]
+
+
+def sources_at_hand(with_tidied: bool = False) -> bool:
+    """Whether they can all be read without asking GitHub."""
     return bool(os.environ.get("BALLOTBOOK_MIRROR")) or all(
-        _cached(source, path).exists() for source in catalogue().values() for path in source.files
+        _cached(source, path).exists() for source, path in pinned_files(with_tidied)
     )
 
 
