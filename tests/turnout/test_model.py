@@ -81,9 +81,9 @@ def test_an_input_that_is_off_is_absent_and_a_changed_prior_is_used():
     past, changed = invented_nations(5), (("odd_year", Prior("", 3.0, 0.1)),)
     off = replace(PUBLISHED_TURNOUT, inputs=())
     on = replace(off.flipped("odd_year"), changed_priors=changed)
-    assert "odd_year" not in national_model(past, off).coords["effect_name"]
+    assert "odd_year" not in national_model(past, off).coords["effect_term"]
     model = national_model(past, on)
-    assert model["effect_centre"].get_value()[model.coords["effect_name"].index("odd_year")] == 3
+    assert model["effect_centre"].get_value()[model.coords["effect_term"].index("odd_year")] == 3
 
 
 def test_history_fades_and_passes_over_a_missing_election():

@@ -9,8 +9,7 @@ import pytensor
 import pytensor.tensor as pt
 import xarray as xr
 from nutpie.compiled_pyfunc import from_pyfunc
-from pymc.pytensorf import rewrite_pregrad
-from pytensor.graph import clone_replace, graph_inputs
+from pytensor.graph import clone_replace, graph_inputs, rewrite_graph
 from pytensor.graph.basic import equal_computations
 from pytensor.tensor.sharedvar import TensorSharedVariable
 from scipy.optimize import minimize
@@ -31,7 +30,10 @@ def _compiled(graphs: list, values: list, shared: list) -> tuple[Callable, Calla
             return functions
     data = {leaf: leaf.type() for leaf in shared}
     density, *variables = clone_replace(graphs, data)
-    density = rewrite_pregrad(density)
+    # As PyMC does before it takes a gradient, which is then simpler and does not overflow.
+    density = rewrite_graph(
+        density, include=("canonicalize", "stabilize"), exclude=("local_view_op",)
+    )
     gradient = pt.concatenate([part.ravel() for part in pt.grad(density, values)])
     inputs = [*values, *data.values()]
     options = {"mode": "NUMBA", "trust_input": True, "on_unused_input": "ignore"}
@@ -44,9 +46,9 @@ def _compiled(graphs: list, values: list, shared: list) -> tuple[Callable, Calla
 
 
 class Sampler:
-    """nutpie's own route builds the sizes of the parameters into the compiled code, which costs
-    half a minute a fit. Here they stay open, so one build serves every later fit of the model,
-    provided that its tables enter through `pm.Data`.
+    """nutpie's public route, `compile_pymc_model`, takes about three quarters of a minute longer in
+    each process, even when it is reused by `with_data`, and it cannot find a mode. Here one build
+    serves every later fit of the model, provided that its tables enter through `pm.Data`.
     """
 
     def __init__(self, model: pm.Model) -> None:

@@ -77,8 +77,9 @@ def fit(
     found = diagnostics.iloc[0]
     raise ConvergenceError(
         f"The fit did not converge: R-hat {found.rhat:.3f} in {found.worst} (at most {MAX_RHAT}), "
-        f"bulk ESS {found.ess_bulk:.0f} (at least {MIN_ESS}), {found.divergences} divergences "
-        "(none allowed). Reparameterise the model, or give it more draws."
+        f"ESS {found.ess_bulk:.0f} in the bulk and {found.ess_tail:.0f} in the tails (at least "
+        f"{MIN_ESS}), {found.divergences} divergences (none allowed). Reparameterise the model, "
+        "or give it more draws."
     )
 
 
@@ -123,6 +124,7 @@ def converged(diagnostics: pd.DataFrame) -> pd.Series:
     return (
         (diagnostics["rhat"] <= MAX_RHAT)
         & (diagnostics["ess_bulk"] >= MIN_ESS)
+        & (diagnostics["ess_tail"] >= MIN_ESS)
         & (diagnostics["divergences"] == 0)
     )
 

@@ -64,4 +64,10 @@ PLACE_PRIORS = {
 HISTORY, TRAITS, BALLOT = list(HISTORY_PRIORS), list(TRAIT_PRIORS), list(BALLOT_PRIORS)
 SLOPES = [*HISTORY, *TRAITS]
 # The size by which each slope varies from one cycle to the next.
-DRIFTS = [*["history_drift"] * 3, "usual_drift", *["trait_drift"] * len(TRAITS)]
+DRIFTS = {
+    "gap": "history_drift",
+    "two_ago": "history_drift",
+    "four_ago": "history_drift",
+    "usual": "usual_drift",
+    **dict.fromkeys(TRAITS, "trait_drift"),
+}

@@ -8,6 +8,7 @@ import pandas as pd
 import pymc as pm
 
 from ballotbook.stats.design import Design, Prior
+from ballotbook.stats.sampling import variable
 from ballotbook.turnout.design import BALLOT, DRIFTS, NATIONAL_PRIORS, PLACE_PRIORS, SLOPES, TAILS
 from ballotbook.turnout.evidence import summarise
 from ballotbook.turnout.terms import county_variance, slope_means
@@ -38,7 +39,8 @@ def places_model(past: Mapping[str, pd.DataFrame], design: Design) -> pm.Model:
         closed = _data("closed", cycles["surprise"] / cycles["gap"])
         party_change = _data("party_change", cycles["party_change"])
         expected = slope_means(effect(SLOPES), effect("mobilisation"), closed, party_change)
-        spread = (size(DRIFTS) ** 2 + _data("standard_errors", seen["errors"]) ** 2) ** 0.5
+        drifts = size([DRIFTS[slope] for slope in SLOPES])
+        spread = (drifts**2 + _data("standard_errors", seen["errors"]) ** 2) ** 0.5
         pm.Normal("slopes", expected, spread, observed=_data("cycle_slopes", seen["slopes"]))
 
         expected = _data("ballot", states[BALLOT]) @ effect(BALLOT)
@@ -56,19 +58,15 @@ def places_model(past: Mapping[str, pd.DataFrame], design: Design) -> pm.Model:
 def _unknowns(priors: Mapping[str, Prior]) -> tuple[Callable, Callable]:
     """Two vectors, `effect` and `size`, and for each a way to pick from it by name."""
 
-    def vector(name: str, family: Any, centres: dict[str, float]) -> Callable:
-        labels = pd.Index(centres)
-        pm.modelcontext(None).add_coord(f"{name}_name", list(labels))
-        centre = _data(f"{name}_centre", list(centres.values()))
-        spread = _data(f"{name}_spread", [priors[label].spread for label in labels])
-        values = family(name, centre, spread, dims=f"{name}_name")
+    def vector(name: str, its_priors: Mapping[str, Prior]) -> Callable:
+        values, names = variable(name, its_priors), pd.Index(list(its_priors))
         return lambda of: values[
-            labels.get_loc(of) if isinstance(of, str) else labels.get_indexer(of)
+            names.get_loc(of) if isinstance(of, str) else names.get_indexer(of)
         ]
 
-    effects = {name: prior.centre for name, prior in priors.items() if not prior.size}
-    sizes = {name: np.log(prior.centre) for name, prior in priors.items() if prior.size}
-    return vector("effect", pm.Normal, effects), vector("size", pm.LogNormal, sizes)
+    effects = {name: prior for name, prior in priors.items() if not prior.size}
+    sizes = {name: prior for name, prior in priors.items() if prior.size}
+    return vector("effect", effects), vector("size", sizes)
 
 
 def _data(name: str, values: Any) -> Any:

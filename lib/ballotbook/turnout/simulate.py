@@ -65,7 +65,8 @@ def simulate_turnout(
 
     effects, mobilisation = draws[SLOPES].to_numpy(), draws["mobilisation"].to_numpy()
     slopes = slope_means(effects, mobilisation, surprise / nation["gap"], nation["party_change"])
-    slopes += draws[DRIFTS].to_numpy() * slope_rng.standard_normal(slopes.shape)
+    drifts = draws[[DRIFTS[slope] for slope in SLOPES]].to_numpy()
+    slopes += drifts * slope_rng.standard_normal(slopes.shape)
 
     logits = _state_logits(prior, first_pass, slopes, draws, state_rng)
     states = apportion(logits, citizens, citizens.sum() * expit(usual + surprise))
