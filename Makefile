@@ -9,7 +9,7 @@ PORT := 8000
 PYTEST = $(RUN) pytest -n 2 --dist loadfile -v
 NOTEBOOKS = $(RUN) env PYTHONPATH=site python tests/book/notebooks.py
 
-.PHONY: book page test test-package lint reproduce preview notebook headlines setup
+.PHONY: book page test test-package lint update reproduce preview notebook headlines setup
 
 book: $(READY)
 	$(RUN) python site/build.py --as-of "$(AS_OF)"
@@ -35,6 +35,9 @@ lint: $(READY)
 	$(RUN) mypy
 	$(RUN) lint-imports
 	$(RUN) deno lint site/js
+
+update: $(READY)
+	$(RUN) ballotbook update
 
 reproduce: $(READY)
 	$(RUN) ballotbook reproduce

@@ -1,8 +1,10 @@
-name: Publish the book
+name: Update and publish the book
 
 on:
   push:
     branches: [main]
+  schedule:
+    - cron: "17 11 * * *" # early morning in the United States
   workflow_dispatch:
 
 permissions:
@@ -13,10 +15,25 @@ concurrency: pages
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pages: read
     steps:
       - uses: actions/checkout@v6
+        with:
+          ref: main
       - uses: mamba-org/setup-micromamba@v3
+      - run: make update
+        if: github.event_name != 'push'
       - run: make book
+      # Only once the book has built. This push starts no other workflow, so this one deploys.
+      - name: Commit the update
+        if: github.event_name != 'push'
+        run: |
+          git config user.name "github-actions[bot]"
+          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+          git add data/[0-9]*/
+          git diff --cached --quiet || { git commit -m "Update the forecast to $(date +%F)" && git push; }
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _book

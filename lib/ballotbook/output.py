@@ -83,6 +83,16 @@ def swapped_in(target: Path) -> Iterator[Path]:
         folder.rename(target)
 
 
+def replace_text(path: Path, text: str) -> None:
+    """One of the project's own files, whole or not at all. One that would not change is left."""
+    if path.exists() and path.read_bytes() == text.encode():
+        return
+    with _scratch(path) as folder:
+        (folder / path.name).write_bytes(text.encode())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (folder / path.name).replace(path)
+
+
 def refuse_protected(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise BallotBookError(f"{out} is a file. Give a folder to write into.")

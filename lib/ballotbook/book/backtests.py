@@ -10,7 +10,7 @@ from ballotbook.book import show
 from ballotbook.display import theme, words
 from ballotbook.display.drawing import Chart
 from ballotbook.display.tables import Formats, Markup
-from ballotbook.election.backtest import backtest, chosen_on
+from ballotbook.election.backtest import backtest, congress_in_autumn
 from ballotbook.paths import RELEASES
 from ballotbook.stats.scores import score_by
 
@@ -65,7 +65,9 @@ FORMATS: Formats = {
 
 def beside_version_1(table: str, president: bool = False) -> pd.DataFrame:
     """`races` or `seats` to 2024, with the rows that release v1 froze as one more `model`."""
-    ours = backtest(table).query("office == 'president'") if president else chosen_on(table)
+    ours = (
+        backtest(table).query("office == 'president'") if president else congress_in_autumn(table)
+    )
     key = ["as_of", "race_id" if table == "races" else "office"]
     cases = ours.loc[ours["model"] == "final", list({*key, "office", "cycle", "horizon"})]
     frozen = pd.read_csv(RELEASES / f"v1/backtest/backtest_{table}.csv").query("model == 'final'")

@@ -18,6 +18,7 @@ from ballotbook.errors import BallotBookError
 # A command's module holds its options and help, and imports the work only when it is called.
 COMMANDS = {
     "forecast": "Write the forecast tables.",
+    "update": "Read the feeds, and record today's forecast.",
     "backtest": "Write the backtest tables.",
     "score": "Score a forecast against results.",
     "win-number": "Expected ballots and votes to aim for, from a voter file.",

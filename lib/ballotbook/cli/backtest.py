@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def backtest(*, out: Path) -> None:
-    """Write the walk-forward backtests of races, seats and county turnout.
+    """Write the walk-forward backtests of races, seats, national votes and county turnout.
 
     Example: `ballotbook backtest --out backtests`
 

@@ -69,7 +69,8 @@ def forecast(
         tables = ballot_on(View(as_of))
         held = day_polls(tables["races"], as_of, keep_outliers=keep_outliers)
         cycle = make_cycle(as_of, tables | {"polls": held.polls})
-        result, lines = run_cycle(cycle, sims, seed), slips(held.fates)
+        result, lines = run_cycle(cycle, sims, seed), changes.unused_inputs(cycle)
+        lines += slips(held.fates)
         if polls:
             taken = day_polls(cycle.races, as_of, polls, office.replace("all", ""), keep_outliers)
             fates = taken.fates[taken.fates["file"].isin(map(str, polls))]

@@ -13,6 +13,10 @@ def release(version: str) -> None:
     version
         Such as v2 or v1.1.
     """
+    from ballotbook.calendar import default_day
+    from ballotbook.live.update import publish
     from ballotbook.publish.releases import write_release
 
-    print(f"Wrote {write_release(version)}. Commit it to keep it.")
+    folder = write_release(version)
+    publish(default_day())
+    print(f"Wrote {folder}, and recorded the day's forecast. Commit both to keep them.")

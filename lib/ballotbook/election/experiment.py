@@ -7,18 +7,19 @@ from datetime import date
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, cycle_of
-from ballotbook.election.ledger import race_losses, version_1_losses, walk, walk_inputs
-from ballotbook.election.run import load_cycle, run_cycle, turnout_artifacts
-from ballotbook.election.walk import compact
+from ballotbook.calendar import cycle_of
+from ballotbook.election.campaigns import campaign_and_past
+from ballotbook.election.ledger import QUICK_BACKTEST, rule_losses, walk
+from ballotbook.election.run import load_cycle, run_cycle
+from ballotbook.election.walk import campaign_days
 from ballotbook.history.view import View
 from ballotbook.races.design import PUBLISHED
 from ballotbook.races.fits import known, learn_quickly
 from ballotbook.races.result import Forecast
 from ballotbook.stats.design import Design
-from ballotbook.stats.ledger import paired_gap, relative_score
+from ballotbook.stats.ledger import paired_gap
 from ballotbook.stats.scores import score
-from ballotbook.store import Artifact, Tables
+from ballotbook.store import Tables
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Experiment:
     """`before` is the published design and `after` the new one. Both have quick fits, one seed."""
 
     scores: pd.DataFrame  # `before` and `after`, over Congress and governors
-    gap: pd.Series  # the rule's score after less before, with its paired 80% interval
+    gap: pd.Series  # the rule's gap, with its paired 80% interval
     backtest_before: pd.DataFrame
     backtest_after: pd.DataFrame
     forecast_before: Forecast
@@ -44,27 +45,37 @@ def quick_forecast(
 
 
 def compare(
-    as_of: date, design: Design, columns: pd.DataFrame, cycles: Iterable[int], sims: int
+    as_of: date,
+    design: Design,
+    columns: pd.DataFrame,
+    cycles: Iterable[int],
+    horizons: list[str],
+    sims: int,
 ) -> Experiment:
-    cycles, first = sorted(cycles), version_1_losses()
-    published = BASELINE.load()["races"]
+    def days(cycle: int) -> dict[str, date]:
+        return {name: day for name, day in campaign_days(cycle).items() if name in horizons}
+
+    cycles = sorted(cycles)
     runs = {
-        "before": published[published["cycle"].isin(cycles)],
-        "after": compact(walk(design, _joined(walk_inputs(cycles), columns), cycles))["races"],
+        "before": {
+            name: table[table["cycle"].isin(cycles) & table["horizon"].isin(horizons)]
+            for name, table in QUICK_BACKTEST.load().items()
+        },
+        "after": walk(design, cycles, lambda year: _joined(campaign_and_past(year), columns), days),
     }
-    losses = {name: race_losses(races) for name, races in runs.items()}
+    gap = paired_gap(rule_losses(runs["after"]), rule_losses(runs["before"]))
+    relative = {"before": 1.0, "after": 1 + gap["gap"]}
     scores = {
-        name: {
-            "score": relative_score(losses[name], first),
-            **score(races.query("office != 'president'")),
-        }
-        for name, races in runs.items()
+        name: {"score": relative[name], **score(run["races"].query("office != 'president'"))}
+        for name, run in runs.items()
     }
     return Experiment(
-        pd.DataFrame(scores),
-        paired_gap(losses["after"], losses["before"], first),
-        *runs.values(),
-        *(quick_forecast(as_of, its, columns, sims) for its in (PUBLISHED, design)),
+        scores=pd.DataFrame(scores),
+        gap=gap,
+        backtest_before=runs["before"]["races"],
+        backtest_after=runs["after"]["races"],
+        forecast_before=quick_forecast(as_of, PUBLISHED, columns, sims),
+        forecast_after=quick_forecast(as_of, design, columns, sims),
     )
 
 
@@ -76,16 +87,3 @@ def _joined(tables: Tables, columns: pd.DataFrame) -> Tables:
         else table
         for name, table in tables.items()
     }
-
-
-def _baseline(inputs: Tables) -> Tables:
-    return compact({"races": walk(PUBLISHED, inputs)["races"]})
-
-
-BASELINE = Artifact(
-    "quick-backtest",
-    walk_inputs,
-    _baseline,
-    tuple(a for year in BACKTEST_CYCLES for a in turnout_artifacts(year)),
-)
-STUDIES = (BASELINE,)

@@ -34,9 +34,9 @@ ANSWERS: dict[str, type | str] = {
     "detail": str,
 }
 POLLS = [
-    "race_id", "cycle", "election_date", "office", "state", "pollster", "listed_as", "field_date", "end_date",
-    "known_on", "known_imputed", "sample_size", "population", "partisan", "trial_heat", "dem_pct",
-    "rep_pct", "third_pct", "source",
+    "race_id", "cycle", "election_date", "office", "state", "pollster", "listed_as", "field_date",
+    "end_date", "known_on", "known_imputed", "sample_size", "population", "partisan", "trial_heat",
+    "dem_pct", "rep_pct", "third_pct", "source",
 ]  # fmt: skip
 POPULATION_RANK = {"lv": 0, "": 1, "rv": 2, "a": 3}
 

@@ -20,7 +20,7 @@ NOISE = {
 # How far each shift may differ in one cycle from what earlier cycles showed.
 SHIFT_WOBBLE = 0.02
 
-# How a poll lies from those of its race's last month: a bias and a random walk, over this many days.
+# How far a poll lies from its race's last month's: a bias and a random walk, over this many days.
 DRIFT_DAYS = 100
 POLL_DRIFT = {
     "bias": {

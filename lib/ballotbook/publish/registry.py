@@ -10,10 +10,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from ballotbook.election import (
     backtest,
     checks,
-    experiment,
     ledger,
     national_votes,
-    outlook,
     replay,
     run,
     turnout_backtest,
@@ -30,8 +28,8 @@ log = logging.getLogger(__name__)
 
 
 _SUBJECTS = (
-    audit, turnout_fits, voter_fits, run, backtest, checks, experiment, ledger, national_votes,
-    outlook, replay, turnout_backtest, combining, peers, presidency, binomial, two_step,
+    audit, turnout_fits, voter_fits, run, backtest, checks, ledger, national_votes,
+    replay, turnout_backtest, combining, peers, presidency, binomial, two_step,
 )  # fmt: skip
 # The published models, and the studies that chose them.
 ARTIFACTS = tuple(a for subject in _SUBJECTS for a in getattr(subject, "ARTIFACTS", ()))

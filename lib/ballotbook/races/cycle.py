@@ -169,7 +169,7 @@ class Cycle:
 
 
 def with_features(polls: pd.DataFrame, races: pd.DataFrame, nation: pd.DataFrame) -> pd.DataFrame:
-    """Polls or their averages, with the numbers that describe each race. National ones have none."""
+    """Polls or their averages, with their races' numbers. National ones have noughts."""
     features = races.select_dtypes("number").drop(columns=list(polls), errors="ignore")
     features = features.reindex(polls["race_id"], fill_value=0).set_axis(polls.index)
     is_national = polls["state"] == NATION

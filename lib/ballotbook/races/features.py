@@ -15,7 +15,7 @@ LARGEST_RECORD = 1.2
 # No source says who was moved between districts. A lean that moves this far, about 12 points of
 # lead, is taken for a wholly new electorate, and one that moves under a hundredth for the old.
 WHOLLY_REDRAWN, SAME_LINES = 0.25, 0.01
-TRAITS = ["college", "black", "hispanic"]
+POSITION = ["region", "east", "south"]
 TERMS = [
     "incumbency", "first_term", "appointed", "record", "other_records", "seat_record", "redrawn",
     "experience", "home", "money",
@@ -168,9 +168,10 @@ def race_features(races: pd.DataFrame, traits: pd.DataFrame, house_vote: pd.Seri
     )
 
 
-def _standard_traits(traits: pd.DataFrame, cycle: pd.Series) -> pd.DataFrame:
+def _standard_traits(make_up: pd.DataFrame, cycle: pd.Series) -> pd.DataFrame:
     """Standard scores within each cycle, so that a change of survey moves nothing."""
-    table = traits.set_index("race_id").reindex(cycle.index)
-    groups = table[TRAITS].groupby(cycle)
-    scores = (table[TRAITS] - groups.transform("mean")) / groups.transform("std")
-    return scores.clip(-2.5, 2.5).fillna(0.0).join(table[["region", "east", "south"]])
+    table = make_up.set_index("race_id").reindex(cycle.index)
+    shares = table.drop(columns=POSITION)
+    groups = shares.groupby(cycle)
+    scores = (shares - groups.transform("mean")) / groups.transform("std")
+    return scores.clip(-2.5, 2.5).fillna(0.0).join(table[POSITION])

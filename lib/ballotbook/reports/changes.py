@@ -1,8 +1,11 @@
-"""A forecast, and what a reader's polls did to it, in words for the terminal."""
+"""A forecast, and what an update or a reader's polls did to it, in words for the terminal."""
 
 from ballotbook.calendar import cycle_of, has_results
 from ballotbook.display import words
+from ballotbook.live.record import Record
+from ballotbook.races.cycle import Cycle
 from ballotbook.races.result import Forecast
+from ballotbook.reads import data_file
 
 SMALLEST_MOVE = 0.005
 MOST_RACES = 20
@@ -10,7 +13,8 @@ MOST_RACES = 20
 
 def headline(forecast: Forecast) -> list[str]:
     is_over = has_results(cycle_of(forecast.as_of))
-    return ["This is a replay, by a model made after the election."] * is_over + [
+    lines = ["This is a replay, by a model made after the election."] if is_over else []
+    return lines + [
         f"{words.OFFICE_NAMES[row['office']]}: "
         f"Democratic control {words.in_100(row['dem_control_prob'])}, "
         f"Republican {words.in_100(row['rep_control_prob'])}; {row['dem_seats']} Democratic "
@@ -43,3 +47,43 @@ def what_moved(before: Forecast, after: Forecast) -> list[str]:
             f"  and {len(moved) - MOST_RACES} more, polled or moved by half a point of odds"
         )
     return lines
+
+
+def update_lines(record: Record, is_new: bool) -> list[str]:
+    """Each chamber's odds, and under it each cause that moved them; then the races that moved."""
+    if not is_new:
+        return [f"Nothing new was recorded: the record of {record.as_of} stands."]
+    odds, parts = record.odds["dem_win_prob"], record.parts
+    moves = parts.sum(axis="columns")
+
+    def with_causes(name: str, row: str) -> list[str]:
+        shown = parts.loc[row][parts.loc[row].abs() >= 0.0005]
+        move = f" ({_points(moves[row])} since {record.since})" if record.since else ""
+        return [
+            f"{name}: {odds[row]:.1%}{move}",
+            *(f"  {_points(part)}  {cause}" for cause, part in shown.items()),
+        ]
+
+    lines = ["The Democrats' chances:"]
+    for office in odds.index[record.odds["kind"] == "chamber"]:
+        lines += with_causes(words.OFFICE_NAMES[office], office)
+    sizes = moves[record.odds["kind"] == "race"].abs()
+    for race in sizes[sizes >= 2 * SMALLEST_MOVE].nlargest(MOST_RACES // 4).index:
+        lines += with_causes(words.race_name(race), race)
+    kind = "a replay" if record.is_replay else "published"
+    return [*lines, f"Recorded {record.as_of} as {kind}. `make book` now builds the site."]
+
+
+def _points(change: float) -> str:
+    return words.bare_points(change, signed=True)
+
+
+def unused_inputs(cycle: Cycle) -> list[str]:
+    """A table in the live folder that the design leaves out would otherwise pass unremarked."""
+    files = {"approval": "approval.csv", "specials": "special_elections.csv"}
+    paths = [f"{cycle.year}/{file}" for name, file in files.items() if not cycle.design.uses(name)]
+    return [
+        f"data/{path} does not count: the published model has no such input."
+        for path in paths
+        if data_file(path).exists() and not has_results(cycle.year)
+    ]

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import BACKTEST_CYCLES, election_day
-from ballotbook.election.backtest import FEWER_SIMS, backtest_inputs
-from ballotbook.election.predictions import judged
+from ballotbook.calendar import BACKTEST_CYCLES, backtest_dates, election_day
+from ballotbook.election.backtest import FEWER_SIMS
+from ballotbook.election.campaigns import campaign
+from ballotbook.election.predictions import VOTES, race_predictions, seat_predictions
 from ballotbook.election.run import make_cycle, race_artifacts, tables_on
 from ballotbook.election.walk import compact, walk_forward, widened
 from ballotbook.polls.average import NATION
@@ -111,9 +112,16 @@ def combining_backtest(table: str) -> pd.DataFrame:
 
 
 def _inputs() -> Tables:
-    parts = {year: backtest_inputs(year) for year in BACKTEST_CYCLES}
-    tables = {name: table for part in parts.values() for name, table in part.items()}
-    return tables | {"outcomes": pd.concat(part["outcomes"] for part in parts.values())}
+    days = tuple(str(day) for year in BACKTEST_CYCLES for day in backtest_dates(year))
+    parts = [campaign(year) for year in BACKTEST_CYCLES]
+    tables = {
+        name: table for part in parts for name, table in part.items() if name.startswith(days)
+    }
+    return tables | {
+        "outcomes": pd.concat(part["outcomes"] for part in parts).drop(
+            VOTES.values(), errors="ignore"
+        )
+    }
 
 
 def _walk(inputs: Tables) -> Tables:
@@ -123,15 +131,12 @@ def _walk(inputs: Tables) -> Tables:
 def _forecaster(inputs: Tables, _: int) -> Callable[[date], Tables]:
     def judge(day: date) -> Tables:
         cycle = make_cycle(day, tables_on(day, inputs))
-        parts = [
-            judged(
-                simulate(replace(cycle, combine=method), None, FEWER_SIMS, SEED),
-                inputs["outcomes"],
-                name,
-            )
-            for name, method in METHODS.items()
-        ]
-        tables = {name: pd.concat(part[name] for part in parts) for name in parts[0]}
+        actual, races, seats = inputs["outcomes"], [], []
+        for name, method in METHODS.items():
+            forecast = simulate(replace(cycle, combine=method), None, FEWER_SIMS, SEED)
+            races.append(race_predictions(forecast, actual).reset_index().assign(model=name))
+            seats.append(seat_predictions(forecast, actual).assign(model=name))
+        tables = {"races": pd.concat(races), "seats": pd.concat(seats)}
         return {name: table[table["office"] != "president"] for name, table in tables.items()}
 
     return judge

@@ -38,6 +38,15 @@ ALIASES = {
     "voter_type": "population",
     "created_at": "listed_date",
 }
+# All that are read, but for Wikipedia's columns of candidates.
+COLUMNS = {
+    "poll_id", "question_id", "race_id", "cycle", "election_date", "stage", "office", "office_type",
+    "state", "district", "seat_number", "pollster", "display_name", "pollster_rating_name",
+    "partisan", "start_date", "end_date", "listed_date", "sample_size", "population",
+    "population_full", "subpopulation", "subgroup", "tracking", "ranked_choice_round", "matchup",
+    "drop_reason", "candidate_name", "answer", "party", "pct",
+    *(f"{side}_{what}" for side in ("dem", "rep", "ind") for what in ("candidate", "pct")),
+}  # fmt: skip
 POPULATIONS = {
     "": "", "v": "", "lv": "lv", "likely": "lv", "likely voters": "lv", "rv": "rv",
     "registered": "rv", "registered voters": "rv", "a": "a", "adults": "a",

@@ -1,0 +1,1 @@
+"""Keeping the live cycle up: its feeds, what changed, and the record of what we said."""
