@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from editing import first_day
 from hypothesis import settings
 from tree import Tree
 
@@ -40,3 +41,9 @@ def data(tmp_path, monkeypatch):
     (copy / "geography").symlink_to(DATA / "geography")
     monkeypatch.setattr(reads, "DATA", copy)
     return copy
+
+
+@pytest.fixture
+def folder(data):
+    """The copy's 2028 as on its first day, whatever polls and news the real one has gained."""
+    return first_day(data / "2028")

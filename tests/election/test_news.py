@@ -34,16 +34,6 @@ NEWS = [
 KENTUCKY = "race_id,winner_party,dem_share,known_on\n2027-governor-KY,D,0.52,2027-11-04\n"
 
 
-@pytest.fixture
-def folder(data):
-    """With no news and no polls, whatever the real one has gained since."""
-    for name in ("news", "race_polls", "house_polls", "generic_ballot_polls", "expert_ratings"):
-        path = data / "2028" / f"{name}.csv"
-        path.write_text(path.read_text(encoding="utf-8").splitlines()[0] + "\n")
-    shutil.rmtree(data / "2028" / "polls", ignore_errors=True)
-    return data / "2028"
-
-
 def races(day):
     return day_tables(View(day))["races"]
 

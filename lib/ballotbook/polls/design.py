@@ -57,7 +57,7 @@ POLL_ERRORS = {
         "incumbent_bias": Prior("An incumbent, for their side", 0, 0.02, column="incumbency"),
     },
     "shared": {
-        "poll_cycle": size("All of a cycle's polls", 0.04, "1"),
+        "poll_cycle": size("All of a cycle's polls", 0.064, "1"),
         "poll_office": size("An office's polls", 0.02, "office"),
         "poll_lean": size("Slope on lean", 0.06, "lean", unit="ratio"),
         "poll_incumbency": size("Slope on incumbency", 0.015, "incumbency"),

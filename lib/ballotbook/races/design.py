@@ -129,10 +129,10 @@ RACE_ERRORS = {
         "first_round": Prior("An all-party round", 0, 0.3, unit="log", column="first_round"),
     },
 }
-# Errors are sized on this many cycles, which fade with these half-lives.
+# Errors are sized on this many cycles. The polls' misses do not fade, since each cycle gives only
+# one case of the miss that they all share.
 SIZED_ON = 6
-RACE_ERRORS_HALF_LIFE, POLL_ERRORS_HALF_LIFE = 3, 4
-DRIFT_HALF_LIFE = 16
+RACE_ERRORS_HALF_LIFE, DRIFT_HALF_LIFE = 3, 16
 
 RATINGS = {
     "rating_step": _part("SDs for an unexplained step of rating", 0.2, 0.2, "surprise", "ratings")

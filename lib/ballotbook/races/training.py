@@ -13,7 +13,6 @@ from ballotbook.races.design import (
     DRIFT_HALF_LIFE,
     FUNDAMENTALS,
     HALF_LIVES,
-    POLL_ERRORS_HALF_LIFE,
     RACE_ERRORS_HALF_LIFE,
     RATINGS,
     SIZED_ON,
@@ -102,8 +101,7 @@ class Training:
             actual = rows["actual"].mask(rows["is_national"], rows["office"].map(votes))
             tables.append(rows.assign(miss=rows["logit"] - actual))
         table = pd.concat(tables)
-        weight = fading(table["cycle"], self.cycle, POLL_ERRORS_HALF_LIFE)
-        return table.assign(case=table["cycle"], weight=weight)
+        return table.assign(case=table["cycle"], weight=1.0)
 
     def rating_weight(self, values: pd.Series) -> pd.DataFrame:
         """Past forecasts' misses, in their own SDs, regressed on the surprise in their ratings."""
