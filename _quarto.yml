@@ -36,6 +36,7 @@ book:
         - chapters/votes.qmd
         - chapters/house.qmd
         - chapters/president.qmd
+        - chapters/county-votes.qmd
     - part: How good it is
       chapters:
         - chapters/backtests.qmd

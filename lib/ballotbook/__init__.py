@@ -6,7 +6,9 @@ from typing import Any
 SIMS = 20_000
 SEED = 2026
 
-__all__ = ["design", "experiment", "forecast", "posterior", "priors", "score", "training_tables"]
+__all__ = [
+    "design", "experiment", "forecast", "posterior", "priors", "score", "swing", "training_tables",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

@@ -12,9 +12,10 @@ import xarray as xr
 from ballotbook import SEED, SIMS
 from ballotbook.calendar import BACKTEST_CYCLES, DEFAULT_CYCLE, election_eve
 from ballotbook.election.experiment import Experiment, compare, quick_forecast
-from ballotbook.election.run import race_cycles, run
+from ballotbook.election.run import load_cycle, race_cycles, run
 from ballotbook.election.tables import write_forecast
 from ballotbook.errors import BallotBookError
+from ballotbook.history.view import View
 from ballotbook.polls.design import NOISE, POLL_ERRORS, SHIFTS
 from ballotbook.publish.registry import BY_NAME
 from ballotbook.races.design import FUNDAMENTALS, INPUTS, NATIONAL, PUBLISHED, RACE_ERRORS, RATINGS
@@ -24,6 +25,7 @@ from ballotbook.scorecard.card import Scorecard
 from ballotbook.scorecard.files import score_files
 from ballotbook.stats.design import Design, Prior
 from ballotbook.stats.inference import inference_data
+from ballotbook.votes.swing import Swing, swung
 
 EVE = election_eve(DEFAULT_CYCLE)
 _GROUPS = (
@@ -52,6 +54,14 @@ def forecast(
     if design is None:
         return run(day, sims, seed)
     return quick_forecast(day, design, pd.DataFrame() if columns is None else columns, sims, seed)
+
+
+def swing(
+    forecast: Forecast, *, hispanic: float = 0, black: float = 0, college: float = 0
+) -> Swing:
+    """The races and chambers, if each group moved so many points of lead towards the Democrats."""
+    points = {"hispanic": hispanic, "black": black, "college": college}
+    return swung(forecast, load_cycle(View(forecast.as_of)).races, points)
 
 
 def posterior(name: str) -> xr.DataTree:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from ballotbook.book import voters
 from ballotbook.display import tables, words
 from ballotbook.election.tables import write_forecast
 from ballotbook.output import write_tables
@@ -26,7 +25,6 @@ def write(forecast: Forecast) -> pd.DataFrame:
     shutil.rmtree(FOLDER, ignore_errors=True)
     write_tables(backtest_tables() | {"peer_scores": peer_scores()}, FOLDER)
     shutil.copy(RELEASES / "v1/starting-model/races.csv", FOLDER / "starting_model_races.csv")
-    write_tables(voters.win_numbers(forecast), FOLDER)
     shutil.copy(DICTIONARY, FOLDER)
     write_forecast(forecast, FOLDER, compact=True)
     return pd.DataFrame(map(_listing, sorted(FOLDER.iterdir())))

@@ -4,7 +4,6 @@ import altair as alt
 import pandas as pd
 
 from ballotbook.display import theme, words
-from ballotbook.races.result import Forecast
 from ballotbook.voters.contest import LIKELY, SAFE, Contest
 
 SAMPLES = {"state": "State", "town": "Town"}
@@ -58,22 +57,6 @@ def forward_table(forward: pd.DataFrame) -> pd.DataFrame:
             "Enough, last time": forward["last_enough"],
         }
     )
-
-
-def win_numbers(forecast: Forecast) -> dict[str, pd.DataFrame]:
-    """Races in one state share its ballots, and so their win number."""
-    races = forecast.races.loc[forecast.races["office"] != "house", ["race_id", "office", "state"]]
-    states = forecast.states[["state", "ballots", "ballots_p95"]]
-    tables = {
-        "race_win_numbers": races.merge(states, on="state", how="left", validate="many_to_one"),
-        "county_win_numbers": forecast.counties[
-            ["fips", "state", "name", "ballots", "ballots_p95"]
-        ],
-    }
-    return {
-        name: table.assign(win_number=Contest().win_number(table["ballots_p95"]))
-        for name, table in tables.items()
-    }
 
 
 def shares_table() -> pd.DataFrame:

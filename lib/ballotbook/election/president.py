@@ -60,6 +60,7 @@ def only(forecast: Forecast, offices: list[str]) -> Forecast:
         races=races if "president" in offices else races.drop(columns=COLLEGE_COLUMNS),
         chambers=chambers.dropna(axis="columns", how="all").reset_index(drop=True),
         states=state_turnout(View(forecast.as_of)) if forecast.states.empty else forecast.states,
+        county_votes=forecast.county_votes[forecast.county_votes["race_id"].isin(races["race_id"])],
         shares=forecast.shares[kept],
         winners=forecast.winners[kept],
         steps=forecast.steps[forecast.steps["race_id"].isin(kept)],

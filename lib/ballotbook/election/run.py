@@ -30,6 +30,8 @@ from ballotbook.stats.design import Design
 from ballotbook.store import Artifact, Tables
 from ballotbook.turnout.fits import prior_artifact, turnout_prior
 from ballotbook.turnout.simulate import simulate_turnout
+from ballotbook.votes.fits import votes_artifact
+from ballotbook.votes.simulate import with_votes
 
 FIRST_TURNOUT_FORECAST = BACKTEST_CYCLES[0]
 
@@ -40,7 +42,7 @@ def run(as_of: date, sims: int = SIMS, seed: int = SEED, design: Design = PUBLIS
 
 
 def run_cycle(cycle: Cycle, sims: int = SIMS, seed: int = SEED) -> Forecast:
-    return simulate(cycle, turnout_simulator(cycle.year), sims, seed)
+    return with_votes(simulate(cycle, turnout_simulator(cycle.year), sims, seed), cycle.races)
 
 
 def first_pass(as_of: date) -> pd.DataFrame:
@@ -106,7 +108,7 @@ def race_artifacts(year: int) -> tuple[Artifact, ...]:
 
 
 def turnout_artifacts(year: int) -> tuple[Artifact, ...]:
-    return (prior_artifact(year),) if year >= FIRST_TURNOUT_FORECAST else ()
+    return (prior_artifact(year), votes_artifact(year)) if year >= FIRST_TURNOUT_FORECAST else ()
 
 
 def forecast_artifacts(year: int) -> tuple[Artifact, ...]:

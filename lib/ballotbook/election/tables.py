@@ -17,6 +17,7 @@ def forecast_tables(forecast: Forecast, compact: bool = False) -> dict[str, pd.D
     tables = {
         "races": forecast.races,
         "counties": forecast.counties,
+        "county_votes": forecast.county_votes,
         "states": forecast.states,
         "chambers": forecast.chambers,
         "steps": forecast.steps,

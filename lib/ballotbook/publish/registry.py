@@ -17,6 +17,7 @@ from ballotbook.election import (
     replay,
     run,
     turnout_backtest,
+    votes_backtest,
 )
 from ballotbook.publish import audit
 from ballotbook.rivals import combining, peers, presidency
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 _SUBJECTS = (
     audit, turnout_fits, voter_fits, run, backtest, checks, experiment, ledger, national_votes,
     outlook, replay, turnout_backtest, combining, peers, presidency, binomial, two_step,
+    votes_backtest,
 )  # fmt: skip
 # The published models, and the studies that chose them.
 ARTIFACTS = tuple(a for subject in _SUBJECTS for a in getattr(subject, "ARTIFACTS", ()))

@@ -186,4 +186,5 @@ def _standard_traits(view: View, cycle: pd.Series) -> pd.DataFrame:
     table = view(traits).set_index("race_id").reindex(cycle.index)
     groups = table[TRAITS].groupby(cycle)
     scores = (table[TRAITS] - groups.transform("mean")) / groups.transform("std")
-    return scores.clip(-2.5, 2.5).fillna(0.0).assign(region=table["region"])
+    scores = scores.clip(-2.5, 2.5).fillna(0.0).assign(region=table["region"])
+    return scores.join(table[TRAITS].add_suffix("_share"))

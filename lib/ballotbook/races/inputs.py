@@ -32,7 +32,7 @@ POLL_COLUMNS = [
 # Names and dates stay out of what a fit reads, so that mending one refits nothing.
 NOT_FITTED = [
     "dem_candidate", "rep_candidate", "third_candidate", "incumbent", "election_date",
-    "independent_caucus", "seat",
+    "independent_caucus", "seat", "college_share", "black_share", "hispanic_share",
 ]  # fmt: skip
 
 

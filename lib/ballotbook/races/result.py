@@ -1,6 +1,6 @@
 """A finished forecast: one table of joint draws, and the summaries read from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 import pandas as pd
@@ -31,3 +31,5 @@ class Forecast:
     steps: pd.DataFrame
     # Each poll in use, with its two-party `share`, `adjusted_share` and `weight` in its race.
     polls: pd.DataFrame
+    # An output table, which `votes` adds: each statewide race in each of its counties.
+    county_votes: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -20,10 +20,11 @@ INPUTS = {
     "college": Input("Graduates", starts_in=True),
 }
 # What the rule picks. A test holds it to the ledger.
-PUBLISHED_VOTES = Design(("change", "college"))
+PUBLISHED_VOTES = Design(("midterm", "senate", "far"))
 # The baseline: every county's last presidential result, moved alike.
 ALIKE = Design()
 OFFICES = ("president", "senate", "governor")
+TRAITS = ["college", "hispanic", "black", "density"]
 
 # Years in which an old cycle's weight halves.
 HALF_LIFE = 8
@@ -44,7 +45,7 @@ def _trait(label: str, name: str) -> Prior:
 # A county's logit share, beyond its last presidential result. 0.04 is a point of vote share.
 COUNTY_EFFECTS = {
     "change": _part("Part repeated of its last change", 0, 0.3, "change", "change"),
-    "midterm": _part("More where no president is chosen", 0, 0.3, "midterm", "change * midterm"),
+    "midterm": _part("That, where no president is chosen", 0, 0.3, "midterm", "change * midterm"),
     "lean": _part("Part added of its lean", 0, 0.1, "lean", "lean"),
     "senate": _part("Part kept of its last Senate gap", 0, 0.3, "senate", "senate_gap"),
     "college": _trait("Graduates", "college"),
@@ -75,6 +76,7 @@ RACE_EFFECTS = {
     "house": _skipping("For the House", -0.05, 0.03, "office == 'house'"),
     "below_president": _skipping("More below a president", 0, 0.03, "below_president"),
     "one_party": _skipping("More in a one-party seat", -0.25, 0.2, "~contested"),
+    "same_party": _skipping("Back again, if rivals may share a party", 0.1, 0.2, "same_party"),
     "independent": _skipping("More if an independent is a side", -0.05, 0.1, "independent"),
 }
 RACE_SIZES = {

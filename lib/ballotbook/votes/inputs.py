@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting, cycle_start, is_midterm
+from ballotbook.calendar import LAST_SOURCED_CYCLE, cycle_setting, cycle_start
 from ballotbook.history.county_ballots import county_ballots
 from ballotbook.history.county_people import demographics, populations
 from ballotbook.history.view import View
@@ -36,7 +36,7 @@ def past_races(view: View, cycle: int) -> pd.DataFrame:
     """A finished cycle's races, on its own lines where their votes are held. A district with no
     count is kept, since it has its part of its state."""
     races = view(race_votes).query("@cycle - 1 <= year <= @cycle").set_index("race_id")
-    is_held = (view(district_sizes)["lines"] == cycle).any()
+    is_held = not view(district_sizes).query("election < lines == @cycle").empty
     return races.drop(columns="known_on").assign(new_lines=is_held, folder_votes=np.nan)
 
 
@@ -54,10 +54,8 @@ def with_folder_facts(races: pd.DataFrame, cycle: int) -> pd.DataFrame:
 def _finished(view: View, cycle: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     places, races = place_tables(View(cycle_start(cycle), view.load)), past_races(view, cycle)
     ballots = view(county_ballots).pivot(index="fips", columns="year", values="ballots")
-    last_midterm = cycle - 4 if is_midterm(cycle) else cycle - 2
-    before = pd.DataFrame({"ballots": ballots[cycle - 4], "last_midterm": ballots[last_midterm]})
     results = view(county_results)[["race_id", "fips", "votes", "dem_share"]]
-    counties = county_rows(races, places, before).merge(results, validate="one_to_one")
+    counties = county_rows(races, places, ballots[cycle - 4]).merge(results, validate="one_to_one")
     counties = counties.rename(columns={"dem_share": "actual"})
     counties["part"] /= counties.groupby("race_id")["part"].transform("sum")
 
@@ -84,7 +82,7 @@ def _counties(view: View) -> pd.DataFrame:
         senate_gap=logit(senate["dem_share"]).groupby(senate["fips"]).mean() - lean,
     )
     table = about_the_mean(table, last["ballots"], last["state"])
-    return table.round(4).assign(state=last["state"])
+    return table.round(3).assign(state=last["state"])
 
 
 def _traits(view: View) -> pd.DataFrame:

@@ -6,20 +6,19 @@
 import numpy as np
 import pandas as pd
 
+# Candidates of one party can meet here in November, so a one-party seat is often a real contest.
+ALL_PARTY_STATES = ["CA", "LA", "WA"]
+
 type Places = dict[str, pd.DataFrame]  # `counties`, `states` and `districts`
 
 
-def county_rows(races: pd.DataFrame, places: Places, ballots: pd.DataFrame) -> pd.DataFrame:
-    """A row for each statewide race and county, with the county's `part` of the race's votes.
-
-    `ballots` has each county's expected `ballots`, and those of its `last_midterm`, which are the
-    nearer to an odd year's.
-    """
+def county_rows(races: pd.DataFrame, places: Places, ballots: pd.Series) -> pd.DataFrame:
+    """A row for each statewide race and county. A county's `part` of the race's votes is its part
+    of the `ballots` that are expected in the cycle's even year."""
     statewide = races.query("office != 'house' and district == 0")
     statewide = statewide[["year", "office", "state", "independent"]].rename_axis("race_id")
-    counties = places["counties"].join(ballots).reset_index()
+    counties = places["counties"].assign(ballots=ballots).reset_index()
     rows = statewide.reset_index().merge(counties, on="state", validate="many_to_many")
-    rows["ballots"] = rows["ballots"].where(rows["year"] % 2 == 0, rows.pop("last_midterm"))
     return rows.assign(
         midterm=rows["year"] % 4 != 0,
         part=rows["ballots"] / rows.groupby("race_id")["ballots"].transform("sum"),
@@ -41,6 +40,7 @@ def race_rows(races: pd.DataFrame, places: Places, state_ballots: pd.Series) -> 
         no_precedent=odd_year & states["no_precedent"],
         # An odd year is measured in votes, so those who skip the race are already left out.
         senate_or_governor=office.isin(["senate", "governor"]) & ~odd_year,
+        same_party=~races["contested"] & races["state"].isin(ALL_PARTY_STATES),
         below_president=(races["year"] % 4 == 0) & (office != "president"),
     )
 
