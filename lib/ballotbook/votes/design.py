@@ -45,7 +45,9 @@ def _trait(label: str, name: str) -> Prior:
 # A county's logit share, beyond its last presidential result. 0.04 is a point of vote share.
 COUNTY_EFFECTS = {
     "change": _part("Part repeated of its last change", 0, 0.3, "change", "change"),
-    "midterm": _part("That, where no president is chosen", 0, 0.3, "midterm", "change * midterm"),
+    "midterm": _part(
+        "Part repeated of its change, in a midterm", 0, 0.3, "midterm", "change * midterm"
+    ),
     "lean": _part("Part added of its lean", 0, 0.1, "lean", "lean"),
     "senate": _part("Part kept of its last Senate gap", 0, 0.3, "senate", "senate_gap"),
     "college": _trait("Graduates", "college"),
