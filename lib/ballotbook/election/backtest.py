@@ -12,7 +12,13 @@ from ballotbook.calendar import BACKTEST_CYCLES, fitting_day
 from ballotbook.election.baselines import certain_calls, poll_average
 from ballotbook.election.campaigns import campaign, walked_cycles
 from ballotbook.election.predictions import judged, seat_predictions
-from ballotbook.election.run import forecast_artifacts, make_cycle, tables_on, turnout_simulator
+from ballotbook.election.run import (
+    make_cycle,
+    race_artifacts,
+    tables_on,
+    turnout_artifacts,
+    turnout_simulator,
+)
 from ballotbook.election.walk import campaign_days, compact, walk_forward, widened
 from ballotbook.races.design import WITHOUT_POLLS
 from ballotbook.races.simulate import simulate
@@ -70,7 +76,10 @@ def _forecaster(inputs: Tables, year: int) -> Callable[[date], Tables]:
 
 ARTIFACTS = tuple(
     Artifact(
-        f"backtest/{year}", partial(campaign, year), partial(_walk, year), forecast_artifacts(year)
+        f"backtest/{year}",
+        partial(campaign, year),
+        partial(_walk, year),
+        (*race_artifacts(year), *turnout_artifacts(year)),
     )
     for year in walked_cycles()
 )

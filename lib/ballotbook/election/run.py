@@ -32,6 +32,8 @@ from ballotbook.stats.design import Design
 from ballotbook.store import Artifact, Tables
 from ballotbook.turnout.fits import prior_artifact, turnout_prior
 from ballotbook.turnout.simulate import simulate_turnout
+from ballotbook.votes.fits import votes_artifact
+from ballotbook.votes.simulate import with_votes
 
 FIRST_TURNOUT_FORECAST = BACKTEST_CYCLES[0]
 # The national votes are scored from here.
@@ -44,7 +46,7 @@ def run(as_of: date, sims: int = SIMS, seed: int = SEED, design: Design = PUBLIS
 
 
 def run_cycle(cycle: Cycle, sims: int = SIMS, seed: int = SEED) -> Forecast:
-    return simulate(cycle, turnout_simulator(cycle.year), sims, seed)
+    return with_votes(simulate(cycle, turnout_simulator(cycle.year), sims, seed), cycle.races)
 
 
 def first_pass(as_of: date) -> pd.DataFrame:
@@ -113,7 +115,8 @@ def turnout_artifacts(year: int) -> tuple[Artifact, ...]:
 
 
 def forecast_artifacts(year: int) -> tuple[Artifact, ...]:
-    return *race_artifacts(year), *turnout_artifacts(year)
+    votes = (votes_artifact(year),) if year >= FIRST_TURNOUT_FORECAST else ()
+    return *race_artifacts(year), *turnout_artifacts(year), *votes
 
 
 def race_cycles() -> list[int]:

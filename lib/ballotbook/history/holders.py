@@ -41,7 +41,8 @@ def unnamed_races() -> pd.DataFrame:
         won[["office", "state", "seat", "date", "person", "name", "party"]].sort_values("date"),
         left_on="known_on", right_on="date", by=["office", "state", "seat"],
     )  # fmt: skip
-    is_foreseen = ~table["special"] & _map_stood(table)
+    table["new_lines"] = ~_map_stood(table)
+    is_foreseen = ~table["special"] & ~table["new_lines"]
     limits = pd.read_csv(data_file("term_limits.csv"))
     barred = table["race_id"].isin(limits["cycle"].astype(str) + "-governor-" + limits["state"])
     # Independents who won have stood in the Democrats' place.
@@ -57,7 +58,9 @@ def unnamed_races() -> pd.DataFrame:
         dem_id=person.where(side == 1, ""), rep_id=person.where(side == -1, ""),
     )  # fmt: skip
     table["first_term"] = first_term(table, winners(all_returns()))
-    return table[[*ballot.columns, "holder_ran"]].sort_values("race_id", ignore_index=True)
+    return table[[*ballot.columns, "new_lines", "holder_ran"]].sort_values(
+        "race_id", ignore_index=True
+    )
 
 
 def holders_who_ran() -> pd.DataFrame:

@@ -18,6 +18,7 @@ from ballotbook.sources.census import (
     read_district_college_2018,
     read_district_race,
     read_districts_2024,
+    read_districts_2026,
 )
 from ballotbook.store import cached
 
@@ -92,7 +93,7 @@ def _differences(seats: pd.DataFrame, survey: pd.DataFrame) -> pd.DataFrame:
 def district_survey(cycle: int) -> pd.DataFrame:
     """By state and district, where a survey has the cycle's lines."""
     if cycle > LAST_SOURCED_CYCLE:
-        return on_same_lines(district_survey(cycle - 2), redrawn_states(cycle))
+        return on_same_lines(survey_of_last_lines(cycle), redrawn_states(cycle))
     if cycle not in OTHER_LINES:
         return read_district_race(RACE_SURVEYS[cycle])
     survey = read_district_college_2018() if cycle in RACE_SURVEYS else read_districts_2024()
@@ -100,6 +101,15 @@ def district_survey(cycle: int) -> pd.DataFrame:
     if cycle in RACE_SURVEYS:
         return read_district_race(RACE_SURVEYS[cycle]).join(survey, how="outer")
     return survey
+
+
+def survey_of_last_lines(cycle: int) -> pd.DataFrame:
+    """A survey of the lines drawn for 2026 came out during that campaign, so it serves the next."""
+    survey = district_survey(cycle - 2)
+    if cycle - 2 != 2026:
+        return survey
+    later = read_districts_2026()
+    return pd.concat([survey, later[later.index.isin(redrawn_states(2026), level="state")]])
 
 
 def on_same_lines(survey: pd.DataFrame, redrawn: set[str]) -> pd.DataFrame:

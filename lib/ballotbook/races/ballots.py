@@ -14,7 +14,7 @@ from ballotbook.history import president_results as presidential
 from ballotbook.history.folder.checks import check_folder
 from ballotbook.history.folder.lines import folder_leans, redrawn_states
 from ballotbook.history.folder.races import folder_nominees, folder_races, folder_seats_not_up
-from ballotbook.history.folder.results import FORECAST, with_identities, with_outcomes
+from ballotbook.history.folder.results import DECIDED, FORECAST, with_identities, with_outcomes
 from ballotbook.history.holders import holders_who_ran, unnamed_races
 from ballotbook.history.incumbents import caucuses
 from ballotbook.history.leans import leans, with_state_leans
@@ -30,7 +30,7 @@ from ballotbook.history.races import (
     results,
     seats_not_up,
 )
-from ballotbook.history.traits import district_survey, on_same_lines, traits, with_traits
+from ballotbook.history.traits import on_same_lines, survey_of_last_lines, traits, with_traits
 from ballotbook.history.view import View
 from ballotbook.races import features
 from ballotbook.races.nation import folder_nation, house_vote, national_history
@@ -64,7 +64,8 @@ def ballot_tables(view: View) -> Tables:
     table, not_up = past_features(view, view.cycle - 1), view(seats_not_up)
     is_over = table["election_date"] <= pd.Timestamp(view.as_of)
     table = table.assign(
-        status=FORECAST,
+        status=np.where(is_over, DECIDED, FORECAST),
+        folder_votes=np.nan,
         contested=table["contested"] & ~is_over,
         result_share=expit(table["actual"]),
         seats=table["seats"].mask(table["odd_year"], 0),
@@ -91,7 +92,7 @@ def past_tables(view: View) -> Tables:
         "outcomes": outcomes[["cycle", "place", "dem_share", "votes", "known_on"]],
         "nominees": view(presidential.nominees).tail(1),
         "census": census[census["year"] == census["year"].max()],
-        "survey": district_survey(cycle - 2),
+        "survey": survey_of_last_lines(cycle),
         "nation": national_history(view).tail(1),
         "runoffs": _runoff_record(view),
     }
@@ -132,8 +133,9 @@ def _folder_presidency(cycle: int, day: date, past: Tables, ballot: pd.DataFrame
 
 def _placed(view: View) -> pd.DataFrame:
     """Congress and governors, with their leans, money and results."""
-    ballot = pd.concat([view(unnamed_races).drop(columns="holder_ran"), view(races)])
-    ballot = ballot.drop_duplicates("race_id", keep="last").set_index("race_id")
+    unnamed = view(unnamed_races).drop(columns="holder_ran").set_index("race_id")
+    named = view(races).set_index("race_id").assign(new_lines=unnamed["new_lines"])
+    ballot = pd.concat([unnamed.drop(named.index, errors="ignore"), named])
     lean = features.lean_columns(view(leans), ballot["cycle"])
     # The House of 2004 only gives the members of 2006 a record. Two states redrew in between.
     same_lines = lean.loc[lean.index.str.match(r"2006-house-(?!GA|TX)"), ["lean_then"]]

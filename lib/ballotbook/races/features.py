@@ -157,6 +157,7 @@ def race_features(races: pd.DataFrame, traits: pd.DataFrame, house_vote: pd.Seri
         cycle=cycle,
         odd_year=table["cycle"] % 2 == 1,
         white_house=party,
+        new_lines=table["new_lines"].eq(True),
         holder_runs=runs,
         national=national,
         own_national=table["own_national"].fillna(national),
@@ -174,4 +175,4 @@ def _standard_traits(make_up: pd.DataFrame, cycle: pd.Series) -> pd.DataFrame:
     shares = table.drop(columns=POSITION)
     groups = shares.groupby(cycle)
     scores = (shares - groups.transform("mean")) / groups.transform("std")
-    return scores.clip(-2.5, 2.5).fillna(0.0).join(table[POSITION])
+    return scores.clip(-2.5, 2.5).fillna(0.0).join([table[POSITION], shares.add_suffix("_share")])

@@ -68,6 +68,17 @@ def read_districts_2024() -> pd.DataFrame:
     return _by_district(rows[list(names)].rename(columns=names), rows["STATE"], rows["DISTRICT"])
 
 
+def read_districts_2026() -> pd.DataFrame:
+    rows = pd.read_csv(fetch("electindex_district_demographics"))
+    degrees = rows[["educ_bachelor", "educ_master", "educ_professional", "educ_doctorate"]]
+    shares = {
+        "college": degrees.sum(axis="columns") / rows.filter(like="educ_").sum(axis="columns"),
+        "black": rows["vap_black"] / rows["vap_total"],
+        "hispanic": rows["vap_hispanic"] / rows["vap_total"],
+    }
+    return _by_district(pd.DataFrame(shares), rows["state"], rows["district"])
+
+
 def _by_district(table: pd.DataFrame, state: pd.Series, district: pd.Series) -> pd.DataFrame:
     """An at-large seat, however it is written, is district 1."""
     number = pd.to_numeric(district, errors="coerce").fillna(1).clip(lower=1).astype(int)

@@ -50,6 +50,12 @@ def _contest(table: UserTable, column: str) -> pd.Series:
     return table.choices(column, {name: name for name in CONTESTS}, " or ".join(CONTESTS))
 
 
+def _votes(table: UserTable, column: str) -> pd.Series:
+    votes = counts(table, column)
+    table.refuse(votes == 0, column, "is no count of votes: leave it blank if it is not known")
+    return votes
+
+
 def _caucus(table: UserTable, column: str) -> pd.Series:
     return table.choices(column, CAUCUSES, "D, R or O")
 
@@ -68,7 +74,7 @@ FIELDS: dict[str, tuple[Reader, tuple[str, ...]]] = {
     "rule": (_rule, SEATS),
     "election_date": (own_days, SEATS),
     "contest": (_contest, ("house",)),
-    "votes": (counts, ("house",)),
+    "votes": (_votes, ("house",)),
     "pres24_dem_2p": (presidential_shares, ("house",)),  # or that of another year
     "vacancy": (_caucus, ("senate", "governor")),
     "dem_home": (own_states, ("president",)),
