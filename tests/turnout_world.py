@@ -8,7 +8,7 @@ from ballotbook.turnout.design import BALLOT, HISTORY, SLOPES, TRAITS
 from ballotbook.turnout.simulate import TurnoutPrior
 
 TRUTH = dict.fromkeys(TRAITS, 0.0) | {
-    "national_two_ago": 0.2, "national_four_ago": 0.3, "national_error": 0.07,
+    "midterm_drop": 0.7, "national_error": 0.07,
     "gap": 0.4, "two_ago": 0.8, "four_ago": 0.1, "usual": -0.08, "college": 0.03, "lean": -0.04,
     "contest": 0.12, "closeness": 0.22, "mobilisation": 0.9,
     "history_drift": 0.06, "usual_drift": 0.02, "trait_drift": 0.012,
@@ -36,7 +36,7 @@ def make_prior(sizes=None, seed=0, cycle=2026, party_change=-1, **changed):
     states = counties.groupby("state", as_index=False)[["cvap"]].sum()
     nation = {
         "cycle": cycle, "party_change": party_change, "usual": -0.35, "offset": 0.02, "gap": 0.7,
-        "national_two_ago": 0.2, "national_four_ago": -0.1, "odd_year": 0.1,
+        "recent": 0.15, "drops": -0.6,
     }  # fmt: skip
     return TurnoutPrior(
         counties=counties,

@@ -10,7 +10,7 @@ from ballotbook.display import tables
 from ballotbook.polls.design import NOISE, POLL_ERRORS, SHIFTS
 from ballotbook.races import design
 from ballotbook.stats.design import Prior, size
-from ballotbook.turnout.design import NATIONAL_PRIORS, PLACE_PRIORS, PUBLISHED_TURNOUT
+from ballotbook.turnout.design import NATIONAL_PRIORS, PLACE_PRIORS
 
 PRIORS = {
     "holder": Prior("Holder", -0.1, 0.15, column="a * b"),
@@ -52,7 +52,7 @@ RACES = [
     ("chapter", "published", "groups"),
     [
         ("votes", design.PUBLISHED, RACES),
-        ("turnout", PUBLISHED_TURNOUT, [NATIONAL_PRIORS, PLACE_PRIORS]),
+        ("turnout", design.PUBLISHED, [NATIONAL_PRIORS, PLACE_PRIORS]),
     ],
 )
 def test_a_chapter_tabulates_every_prior_that_is_on_and_no_other(book, chapter, published, groups):

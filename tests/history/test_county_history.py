@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ballotbook.history.county_ballots import county_ballots, state_totals
-from ballotbook.history.county_people import demographics, populations
+from ballotbook.history.county_people import demographics, populations, populations_in_hindsight
 from ballotbook.history.national import national_turnout
 from ballotbook.history.view import View
 from ballotbook.paths import DATA
@@ -99,6 +99,24 @@ def test_each_election_uses_the_vintage_then_known_carried_forward():
     # The vintage centred on 2018, published four years later, counted this many.
     assert years["cvap"].sum()[2018] == pytest.approx(233_440_880, rel=0.01)
     assert years["surveyed"].sum()[2018] == pytest.approx(224_603_525, rel=0.001)
+
+
+@pytest.mark.sources
+def test_the_step_to_a_new_census_is_not_taken_for_growth():
+    growth = populations().pivot(index="fips", columns="year", values="growth")
+    # Robeson's survey lost a ninth of its citizens at the census of 2020, and Orleans's at 2010's.
+    assert growth.loc["37155", 2022:].abs().max() < 0.006 and growth.at["22071", 2014] > 0.03
+
+
+@pytest.mark.sources
+def test_the_yearly_estimates_carry_citizens_to_the_nations_count_but_only_once_they_are_out():
+    def in_2024(day):
+        return View(day)(populations_in_hindsight).query("year == 2024")["cvap"].sum()
+
+    assert in_2024(date(2026, 4, 1)) == 0
+    # Michael McDonald's count of adult citizens that November.
+    assert in_2024(date(2026, 5, 1)) == pytest.approx(243_932_800, rel=0.005)
+    assert View(date(2026, 4, 1))(populations)["year"].max() == 2024
 
 
 @pytest.mark.sources

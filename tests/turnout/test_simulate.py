@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import expit, logit
+from scipy.special import logit
 from turnout_world import TRUTH, first_pass, make_prior
 
 from ballotbook.turnout.simulate import MOST_DRAWS, apportion, simulate_turnout
@@ -47,9 +47,17 @@ def test_the_tables_add_up_whatever_the_number_of_draws(sims):
     assert turnout.lean_shift.shape == (sims, 3) and np.isfinite(turnout.lean_shift).all(axis=None)
 
 
-def test_the_nation_is_its_usual_turnout_and_part_of_its_surprises():
-    expected = expit(-0.35 + 0.02 + 0.2 * 0.2 - 0.3 * 0.1)
-    assert np.median(run().national) == pytest.approx(expected, abs=1e-4)
+def test_the_nation_is_its_level_less_the_drop_give_or_take_one_standard_deviation():
+    logits = logit(run().national)
+    assert np.median(logits) == pytest.approx(0.15 - 0.6 * TRUTH["midterm_drop"] + 0.02, abs=1e-3)
+    assert logits.std() == pytest.approx(TRUTH["national_error"], rel=0.03)
+
+
+def test_a_states_error_is_a_standard_deviation():
+    steady = dict.fromkeys(["history_drift", "usual_drift", "trait_drift"], 0.0)
+    ballots = run(make_prior(**steady), first_pass()).state_ballots
+    logits = logit(ballots / make_prior().states["cvap"].to_numpy())
+    assert (logits["OH"] - logits["TX"]).std() == pytest.approx(2**0.5 * TRUTH["state_error"], 0.05)
 
 
 def test_a_state_of_one_county_has_the_same_figures_in_both_tables():

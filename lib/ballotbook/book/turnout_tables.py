@@ -1,10 +1,11 @@
-"""Tables of the turnout model's backtests and targets."""
+"""Tables of the turnout model's backtests, beside a baseline and a peer."""
 
 from collections.abc import Callable
 
 import pandas as pd
 
 from ballotbook.book.backtests import error
+from ballotbook.calendar import is_midterm
 from ballotbook.display import words
 from ballotbook.election.turnout_backtest import NATIONAL_KNOWN, WHOLE
 
@@ -21,20 +22,11 @@ TURNOUT_FIRST = {
     ("Nation known: inside", NATIONAL_KNOWN, "coverage80"): (0.99, 0.81),
 }
 COMPARED = (2018, 2022)
-MIDTERMS_INSIDE = 6
-TARGETS = {
-    (WHOLE, 2018): 0.064,
-    (WHOLE, 2022): 0.042,
-    (NATIONAL_KNOWN, 2018): 0.035,
-    (NATIONAL_KNOWN, 2022): 0.035,
-}
 
 
-def in_october(scores: pd.DataFrame) -> pd.DataFrame:
+def with_one_baseline(scores: pd.DataFrame) -> pd.DataFrame:
     """By model and year, with one name for the baselines of both kinds of election."""
-    rows = scores[scores["horizon"] == "1 October"]
-    models = rows["model"].where(rows["model"].isin([WHOLE, NATIONAL_KNOWN]), BASELINE)
-    return rows.assign(model=models).set_index(["model", "year"])
+    return scores.rename(index={"last_midterm": BASELINE, "last_presidential": BASELINE})
 
 
 def by_cycle(ours: pd.DataFrame) -> pd.DataFrame:
@@ -71,20 +63,32 @@ def held(nation: pd.DataFrame) -> pd.Series:
     return rows["actual"].between(rows["turnout_lo80"], rows["turnout_hi80"])
 
 
-def against_targets(ours: pd.DataFrame, nation: pd.DataFrame) -> pd.DataFrame:
-    inside = held(nation)
-    rows = [
-        (
-            f"Error in {year}" + ", nation known" * (model == NATIONAL_KNOWN),
-            f"under {error(target)}",
-            error(found := ours.at[(model, year), "error"], 2),
-            found < target,
-        )
-        for (model, year), target in TARGETS.items()
-    ]
-    wanted, ours_inside = (f"{n} of {len(inside)}" for n in (MIDTERMS_INSIDE, inside.sum()))
-    rows.append(
-        ("Nation inside its 80% interval", wanted, ours_inside, inside.sum() >= MIDTERMS_INSIDE)
+def national_misses(nation: pd.DataFrame) -> pd.DataFrame:
+    """By year, the result less our forecast, and less the last election of its kind."""
+    rows = nation.set_index("year")
+    last = rows["actual"].rename(lambda year: year + 4)
+    misses = {WHOLE: rows["actual"] - rows["turnout"], BASELINE: rows["actual"] - last}
+    return pd.DataFrame(misses).dropna()
+
+
+def nation_by_kind(nation: pd.DataFrame) -> pd.DataFrame:
+    misses, inside = national_misses(nation), held(nation)
+    return pd.DataFrame(
+        {
+            "Elections": name,
+            "Error": error(rows[WHOLE].abs().mean()),
+            "Same as last time": error(rows[BASELINE].abs().mean()),
+            "Inside 80%": f"{inside[rows.index].sum()} of {len(rows)}",
+        }
+        for name, rows in misses.groupby(kind)
     )
-    table = pd.DataFrame(rows, columns=["Measure", "Target", "Ours", "Verdict"])
-    return table.assign(Verdict=table["Verdict"].map({True: "Met", False: "Missed"}))
+
+
+def kind(year: int) -> str:
+    return "Midterms" if is_midterm(year) else "Presidential years"
+
+
+def provisional_note(counties: pd.DataFrame) -> str:
+    """Names the years of the county backtest whose counts are not final, if there are any."""
+    years = counties.loc[counties["provisional"], "year"].unique()
+    return f"The counts of {words.listed(years)} are provisional." if len(years) else ""

@@ -15,6 +15,10 @@ PUBLISHED = {
     2020: "2022-03-31",
     2023: "2024-12-31",
 }
+# The first surveys of citizens that were weighted to a new census. Counts step at each.
+REBASED = (2010, 2021)
+# The yearly estimates were out by this day, on which the pinned copy was made.
+ESTIMATES_PUBLISHED = pd.Timestamp("2026-04-14")
 
 
 @cached
@@ -22,6 +26,14 @@ def county_cvap() -> pd.DataFrame:
     """Citizens of voting age, as data/census/README.md describes them."""
     counts = dict.fromkeys(["cvap", "black", "hispanic"], float)
     return pd.read_csv(data_file("census/citizens.csv.gz"), dtype={"fips": str} | counts)
+
+
+def read_residents() -> pd.DataFrame:
+    """Everyone living in each county, by its code, with a column for each year's 1 July."""
+    path = fetch("census_county_population_2025")
+    rows = pd.read_csv(path, encoding="latin-1", dtype={"STATE": str, "COUNTY": str})
+    rows = rows.set_index(rows["STATE"] + rows["COUNTY"]).query("SUMLEV == 50")
+    return rows.filter(regex=r"^POPESTIMATE\d{4}$").rename(columns=lambda name: int(name[-4:]))
 
 
 def read_county_survey(vintage: int) -> pd.DataFrame:

@@ -33,10 +33,3 @@ def read_long_series() -> pd.Series:
     """National turnout by year from 1789. Its two kinds of election stand side by side."""
     rows = pd.read_csv(fetch("national_turnout_1789_2018")).to_numpy()
     return pd.DataFrame(rows.reshape(-1, 2)).dropna().astype({0: int}).set_index(0)[1] / 100
-
-
-def read_recent_governors() -> pd.Series:
-    """All votes for governor by year and state, from the two parties' votes and their shares."""
-    rows = pd.read_csv(fetch("governor_recent_results"), thousands=",")
-    rows = rows.rename(columns={"state_abbr": "state"}).groupby(["year", "state"]).first()
-    return 100 * (rows["dem_votes"] + rows["rep_votes"]) / (rows["dem_pct"] + rows["rep_pct"])

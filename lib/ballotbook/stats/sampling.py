@@ -1,7 +1,7 @@
 """Sample a model with nutpie, and refuse the fit unless ArviZ finds that it converged."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import arviz as az
@@ -87,15 +87,6 @@ def mode(model: pm.Model) -> pd.Series:
     """The posterior's peak, laid out as `Posterior.means`. It takes a hundredth of a fit's time."""
     peak = Sampler(model).mode()
     return Posterior(thin(peak, [variable.name for variable in model.free_RVs], 1)).means()
-
-
-def quick_fits(
-    variants: Iterable[pm.Model], keep: Sequence[str], draws: int = KEPT_DRAWS
-) -> Iterator[pd.DataFrame]:
-    """Draws from one short, ungated chain of each variant."""
-    for model in variants:
-        trace = Sampler(model).sample(draws=draws, tune=200, chains=1, seed=2026)
-        yield thin(trace["posterior"].to_dataset(), keep, draws)
 
 
 def diagnose(trace: xr.DataTree, names: Sequence[str]) -> pd.DataFrame:

@@ -1,31 +1,27 @@
 """What the turnout model is made of. Near one half, 0.04 logits is a point of turnout."""
 
-from ballotbook.stats.design import Design, Input, Prior
+from ballotbook.stats.design import Prior
 
-INPUTS = {"odd_year": Input("New Jersey’s and Virginia’s vote for governor the year before")}
-PUBLISHED_TURNOUT = Design()
-
-# A place's usual turnout is a mean of past elections, each weighing this part of the next.
+# An election weighs this part of one held four years later, in the nation and in every place.
 MEMORY = 0.5
-# The nation's midterms return to one long-run level, so for them no election fades.
-NATIONAL_MIDTERM_MEMORY = 1.0
 # The part of a county's growth, beyond the nation's, that is believed when rating its past.
 OWN_GROWTH = 0.5
 # A race won by this two-party margin, or more, is not close at all.
 ROUT = 0.4
 # Degrees of freedom of every error but the slopes'. A few elections cannot tell them.
 TAILS = 5
+# The scale of such a Student-t whose standard deviation is one.
+UNIT_SCALE = ((TAILS - 2) / TAILS) ** 0.5
 
 
-def _part(label: str, centre: float, spread: float, input: str = "") -> Prior:
-    return Prior(label, centre, spread, unit="ratio", input=input)
+def _part(label: str, centre: float, spread: float) -> Prior:
+    return Prior(label, centre, spread, unit="ratio")
 
 
+# Every size is a standard deviation.
 NATIONAL_PRIORS = {
-    "national_two_ago": _part("Part kept of the nation’s surprise two years ago", 0.5, 0.25),
-    "national_four_ago": _part("Part kept of the nation’s surprise four years ago", 0, 0.25),
-    "odd_year": _part("Part kept of the surprise in New Jersey and Virginia", 0.5, 0.5, "odd_year"),
-    "national_error": Prior("The nation’s error", 0.12, 0.4, size=True),
+    "midterm_drop": Prior("A midterm’s drop", 0.6, 0.3),  # about 15 points, give or take 7
+    "national_error": Prior("The nation’s error", 0.15, 0.4, size=True),
 }
 
 HISTORY_PRIORS = {
@@ -56,7 +52,7 @@ PLACE_PRIORS = {
     "history_drift": Prior("Drift in each part kept or closed", 0.1, 0.4, size=True, unit="ratio"),
     "usual_drift": Prior("Drift in the part added", 0.03, 0.4, size=True, unit="ratio"),
     "trait_drift": Prior("Drift in each trait’s effect", 0.02, 0.4, size=True),
-    "state_error": Prior("A state’s error", 0.1, 0.4, size=True),
+    "state_error": Prior("A state’s error", 0.13, 0.4, size=True),
     "county_error": Prior("A large county’s error", 0.07, 0.4, size=True),
     "small_county_error": Prior("Further error in a county of a thousand", 0.12, 0.5, size=True),
 }

@@ -1,23 +1,21 @@
 """The stored fits and places behind a cycle's turnout, from what was known on its fitting day."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 
 import pandas as pd
 
 from ballotbook.calendar import DEFAULT_CYCLE, fitting_day, forecast_cycles
 from ballotbook.history.view import View
-from ballotbook.stats.design import Design
 from ballotbook.stats.posterior import Posterior
 from ballotbook.store import Artifact, Tables
-from ballotbook.turnout.design import PUBLISHED_TURNOUT
 from ballotbook.turnout.inputs import (
     nation_table,
     place_tables,
     rates_in_hindsight,
     training_tables,
 )
-from ballotbook.turnout.simulate import MOST_DRAWS, TurnoutPrior
+from ballotbook.turnout.simulate import TurnoutPrior
 
 LEVELS = ("national", "places")
 
@@ -58,19 +56,6 @@ def prior_artifact(cycle: int) -> Artifact:
     return Artifact(f"turnout/{cycle}/prior", partial(_places, cycle), _compact, needs)
 
 
-def variant_priors(cycles: Iterable[int], design: Design) -> Mapping[int, TurnoutPrior]:
-    """Any design's priors, each from one ungated chain. Fewer draws would let luck decide."""
-    from ballotbook.stats.sampling import quick_fits
-    from ballotbook.turnout.model import KEEP, MODELS
-
-    past = {cycle: _training("places", cycle) for cycle in cycles}
-    fits = [
-        list(quick_fits((model(tables, design) for tables in past.values()), KEEP, MOST_DRAWS))
-        for model in MODELS.values()
-    ]
-    return {cycle: assemble(_places(cycle), its) for cycle, *its in zip(past, *fits, strict=True)}
-
-
 def _training(level: str, cycle: int) -> Tables:
     view = View(fitting_day(cycle))
     return {"nation": nation_table(view).dropna()} if level == "national" else training_tables(view)
@@ -85,7 +70,7 @@ def _fit(level: str, past: Tables) -> Tables:
     from ballotbook.turnout.model import KEEP, MODELS
 
     # These posteriors are small and nearly normal, so short chains pass the gate.
-    return fit(MODELS[level](past, PUBLISHED_TURNOUT), KEEP, Sampling(600, 200, 0.8))
+    return fit(MODELS[level](past), KEEP, Sampling(600, 200, 0.8))
 
 
 def _compact(tables: Tables) -> Tables:
@@ -102,6 +87,7 @@ def _as(table: pd.DataFrame, old: str, new: str) -> pd.DataFrame:
 
 def _history() -> Tables:
     rates = rates_in_hindsight(View(fitting_day(DEFAULT_CYCLE)))
+    rates = rates.drop(columns=["state", "ballots"])
     return {"counties": rates.sort_values(["fips", "year"], ignore_index=True).round(4)}
 
 

@@ -13,18 +13,10 @@ from ballotbook.history.county_people import (
     populations_in_hindsight,
 )
 from ballotbook.history.national import FIRST_YEAR, national_turnout
-from ballotbook.history.odd_years import odd_year_turnout
 from ballotbook.history.races import races, results
 from ballotbook.history.view import View
-from ballotbook.turnout.design import (
-    BALLOT,
-    HISTORY,
-    MEMORY,
-    NATIONAL_MIDTERM_MEMORY,
-    OWN_GROWTH,
-    TRAITS,
-)
-from ballotbook.turnout.terms import closeness, history_terms
+from ballotbook.turnout.design import BALLOT, HISTORY, OWN_GROWTH, TRAITS
+from ballotbook.turnout.terms import closeness, history_terms, national_terms
 
 # The first with two elections of each kind behind it.
 FIRST_COUNTY_CYCLE = 2006
@@ -37,6 +29,9 @@ WIDEST_TRAIT = 4
 def training_tables(view: View) -> dict[str, pd.DataFrame]:
     """The finished elections of the same kind as the view's own."""
     nation = nation_table(view).dropna(subset="surprise")
+    nation = nation.loc[
+        nation["cycle"] % 4 == view.cycle % 4, ["cycle", "surprise", "gap", "party_change"]
+    ]
     cycles = [_cycle(view, c) for c in nation["cycle"] if c >= FIRST_COUNTY_CYCLE]
     counties, states = (pd.concat(parts, ignore_index=True) for parts in zip(*cycles, strict=True))
     return {"nation": nation, "states": states, "counties": counties}
@@ -46,7 +41,7 @@ def place_tables(view: View) -> dict[str, pd.DataFrame]:
     """The counties, states and nation of the view's own election."""
     counties, states = _cycle(view, view.cycle)
     nation = nation_table(view).tail(1).assign(offset=_national_rates(view)[1])
-    rates = turnout_rates(view)
+    rates = rates_in_hindsight(view).eval("cvap = ballots / turnout")
     for column, years in {
         "last_midterm_turnout": rates["year"][is_midterm(rates["year"])],
         "last_turnout": rates["year"][rates["year"] % 4 == view.cycle % 4],
@@ -59,25 +54,23 @@ def place_tables(view: View) -> dict[str, pd.DataFrame]:
     return {
         "counties": counties.drop(columns=["surprise", "estimated", "cycle"]),
         "states": states.drop(columns=["surprise", *BALLOT]),
-        "nation": nation.drop(columns="surprise").reset_index(drop=True),
+        "nation": nation.drop(columns=["surprise", "logit"]).reset_index(drop=True),
     }
 
 
 def nation_table(view: View) -> pd.DataFrame:
-    """A row for each election of the view's kind. The last is its own, with no `surprise` yet."""
-    rates = _national_rates(view)[0].to_frame().T
-    odd = view(odd_year_turnout).set_index("cycle")[["log_ratio"]].T
-    memory = NATIONAL_MIDTERM_MEMORY if is_midterm(view.cycle) else MEMORY
+    """A row for each election of either kind. The last is the view's own, with no outcome yet."""
+    rates = _national_rates(view)[0]
     rows = [
-        history_terms(rates, cycle, memory).assign(
+        history_terms(rates.to_frame().T, cycle)[["usual", "gap", "surprise"]].assign(
             cycle=cycle,
+            logit=rates.get(cycle, np.nan),
             party_change=(president_party(cycle) - president_party(cycle - 4)) // 2,
-            odd_year=history_terms(odd, cycle, memory)["surprise"].fillna(0).item(),
+            **national_terms(rates, cycle),
         )
-        for cycle in range(view.cycle, FIRST_YEAR + 4, -4)[::-1]
+        for cycle in range(FIRST_YEAR + 4, view.cycle + 1, 2)
     ]
-    names = {"two_ago": "national_two_ago", "four_ago": "national_four_ago"}
-    return pd.concat(rows, ignore_index=True).rename(columns=names)
+    return pd.concat(rows, ignore_index=True)
 
 
 def turnout_rates(view: View) -> pd.DataFrame:
@@ -97,7 +90,11 @@ def rates_in_hindsight(view: View) -> pd.DataFrame:
     turnout = (table["ballots"] / later).fillna(table["turnout"])
     doubtful = (turnout > HIGHEST_TURNOUT) | (table["raised"] & later.isna())
     turnout = turnout.mask(doubtful, np.minimum(turnout, table["turnout"])).clip(upper=1)
-    return table[["estimated"]].assign(turnout=turnout, doubtful=doubtful).reset_index()
+    return (
+        table[["state", "ballots", "estimated"]]
+        .assign(turnout=turnout, doubtful=doubtful)
+        .reset_index()
+    )
 
 
 def _national_rates(view: View) -> tuple[pd.Series, float]:
@@ -135,7 +132,7 @@ def _cycle(view: View, cycle: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     president = counts.query("year < @cycle and dem_share.notna()").query("year == year.max()")
     traits = _standard_traits(view, cycle, places.assign(lean=logit(president["dem_share"])))
     rates = logit((ballots / people).clip(*RATE_LIMITS))
-    counties = places[["state", "name", "cvap"]].join([history_terms(rates, cycle, MEMORY), traits])
+    counties = places[["state", "name", "cvap"]].join([history_terms(rates, cycle), traits])
     counties = counties.assign(
         dem_share=president["dem_share"],
         presidential_ballots=president["ballots"],
@@ -144,7 +141,7 @@ def _cycle(view: View, cycle: int) -> tuple[pd.DataFrame, pd.DataFrame]:
 
     total = citizens.groupby(state).sum()
     rates = logit(ballots.groupby(state).sum() / people.groupby(state).sum())
-    states = history_terms(rates, cycle, MEMORY).assign(cvap=total)
+    states = history_terms(rates, cycle).assign(cvap=total)
     weighted = traits.mul(citizens, axis="index").groupby(state).sum()
     states = states.join([weighted.div(total, axis="index"), _races(view, cycle, rates)])
     return counties.assign(cycle=cycle).reset_index(), states.assign(cycle=cycle).reset_index()
@@ -169,7 +166,7 @@ def _races(view: View, cycle: int, rates: pd.DataFrame) -> pd.DataFrame:
     closest = closest.unstack().reindex_like(rates)
     columns = []
     for name, past in {"contest": closest.notna() * 1.0, "closeness": closest.fillna(0)}.items():
-        terms = history_terms(past, cycle, MEMORY)
+        terms = history_terms(past, cycle)
         now = (terms["usual"] + terms["surprise"]).rename(name)
         columns += [now, terms[HISTORY].add_prefix(f"{name}_")]
     return pd.concat(columns, axis="columns")

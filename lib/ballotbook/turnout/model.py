@@ -7,34 +7,43 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 
-from ballotbook.stats.design import Design, Prior
+from ballotbook.stats.design import Prior
 from ballotbook.stats.sampling import variable
-from ballotbook.turnout.design import BALLOT, DRIFTS, NATIONAL_PRIORS, PLACE_PRIORS, SLOPES, TAILS
+from ballotbook.turnout.design import (
+    BALLOT,
+    DRIFTS,
+    NATIONAL_PRIORS,
+    PLACE_PRIORS,
+    SLOPES,
+    TAILS,
+    UNIT_SCALE,
+)
 from ballotbook.turnout.evidence import summarise
-from ballotbook.turnout.terms import county_variance, slope_means
+from ballotbook.turnout.terms import county_variance, national_mean, slope_means
 
 KEEP = ("effect", "size")
 
 
-def national_model(past: Mapping[str, pd.DataFrame], design: Design) -> pm.Model:
-    """The nation's surprise is part of its last two surprises, and an error."""
-    nation, priors = past["nation"], design.priors(NATIONAL_PRIORS)
-    terms = [name for name, prior in priors.items() if not prior.size]
+def national_model(past: Mapping[str, pd.DataFrame]) -> pm.Model:
+    """One level drifts under both kinds of election, and a midterm lies a fixed drop below it."""
+    nation = past["nation"]
     with pm.Model() as model:
-        effect, size = _unknowns(priors)
-        expected = _data("terms", nation[terms]) @ effect(terms)
-        surprise = _data("surprises", nation["surprise"])
-        pm.StudentT("nation", TAILS, mu=expected, sigma=size("national_error"), observed=surprise)
+        effect, size = _unknowns(NATIONAL_PRIORS)
+        recent, drops = _data("recent", nation["recent"]), _data("drops", nation["drops"])
+        expected = national_mean(recent, drops, effect("midterm_drop"))
+        scale = size("national_error") * UNIT_SCALE
+        turnout = _data("logits", nation["logit"])
+        pm.StudentT("nation", TAILS, mu=expected, sigma=scale, observed=turnout)
     return model
 
 
-def places_model(past: Mapping[str, pd.DataFrame], design: Design) -> pm.Model:
+def places_model(past: Mapping[str, pd.DataFrame]) -> pm.Model:
     """Every cycle has its own slopes, which drift about lasting ones. States add their races."""
     seen = summarise(past["counties"], past["states"])
     cycles = past["nation"].set_index("cycle").loc[seen["slopes"].index]
     states, counties = seen["states"], seen["counties"]
     with pm.Model() as model:
-        effect, size = _unknowns(design.priors(PLACE_PRIORS))
+        effect, size = _unknowns(PLACE_PRIORS)
 
         closed = _data("closed", cycles["surprise"] / cycles["gap"])
         party_change = _data("party_change", cycles["party_change"])
@@ -45,7 +54,8 @@ def places_model(past: Mapping[str, pd.DataFrame], design: Design) -> pm.Model:
 
         expected = _data("ballot", states[BALLOT]) @ effect(BALLOT)
         residuals = _data("residuals", states["residual"])
-        pm.StudentT("states", TAILS, mu=expected, sigma=size("state_error"), observed=residuals)
+        scale = size("state_error") * UNIT_SCALE
+        pm.StudentT("states", TAILS, mu=expected, sigma=scale, observed=residuals)
 
         citizens = _data("citizens", 1 / counties["inverse_size"])
         variance = county_variance(size("county_error"), size("small_county_error"), citizens)

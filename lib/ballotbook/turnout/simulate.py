@@ -8,8 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit, logit, stdtrit
 
 from ballotbook.calendar import is_midterm
-from ballotbook.turnout.design import BALLOT, DRIFTS, NATIONAL_PRIORS, SLOPES, TAILS
-from ballotbook.turnout.terms import carried_ballot, closeness, county_variance, slope_means
+from ballotbook.turnout.design import BALLOT, DRIFTS, SLOPES, TAILS, UNIT_SCALE
+from ballotbook.turnout.terms import (
+    carried_ballot,
+    closeness,
+    county_variance,
+    national_mean,
+    slope_means,
+)
 
 # The most draws of turnout that are made. More simulations than this use each in turn again.
 MOST_DRAWS = 4000
@@ -59,7 +65,7 @@ def simulate_turnout(
 
     usual = nation["usual"] + nation["offset"]
     if national_ballots is None:
-        surprise = national_surprise(nation, draws, national_rng)
+        surprise = national_logits(nation, draws, national_rng) - nation["usual"]
     else:
         surprise = np.full(len(draws), logit(national_ballots / citizens.sum()) - usual)
 
@@ -74,13 +80,11 @@ def simulate_turnout(
     return _tabulate(prior, counties, sims)
 
 
-def national_surprise(
-    nation: pd.Series, draws: pd.DataFrame, rng: np.random.Generator
-) -> np.ndarray:
+def national_logits(nation: pd.Series, draws: pd.DataFrame, rng: np.random.Generator) -> np.ndarray:
     """The errors are evenly spaced quantiles, shuffled, which steadies every place's interval."""
-    terms = [name for name, prior in NATIONAL_PRIORS.items() if name in draws and not prior.size]
     errors = rng.permutation(stdtrit(TAILS, (np.arange(len(draws)) + 0.5) / len(draws)))
-    return (draws[terms] @ nation[terms] + draws["national_error"] * errors).to_numpy(float)
+    expected = national_mean(nation["recent"], nation["drops"], draws["midterm_drop"])
+    return (expected + draws["national_error"] * UNIT_SCALE * errors).to_numpy(float)
 
 
 def _state_logits(
@@ -92,7 +96,8 @@ def _state_logits(
 ) -> np.ndarray:
     """Closeness is drawn from the first pass, so that doubt about a race is doubt about turnout."""
     states = prior.states
-    errors = draws["state_error"].to_numpy() * rng.standard_t(TAILS, (len(states), len(draws)))
+    scale = draws["state_error"].to_numpy() * UNIT_SCALE
+    errors = scale * rng.standard_t(TAILS, (len(states), len(draws)))
     contest, closest = ballot = np.zeros((len(BALLOT), *errors.shape))
     if is_midterm(prior.nation["cycle"].item()):
         rows = pd.Index(states["state"]).get_indexer(first_pass["state"])

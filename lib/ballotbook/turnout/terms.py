@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ballotbook.turnout.design import BALLOT, HISTORY, ROUT, SLOPES
+from ballotbook.calendar import is_midterm
+from ballotbook.turnout.design import BALLOT, HISTORY, MEMORY, ROUT, SLOPES
 
 
-def history_terms(past: pd.DataFrame, cycle: int, memory: float) -> pd.DataFrame:
+def history_terms(past: pd.DataFrame, cycle: int) -> pd.DataFrame:
     """From a row for each place and a column for each year, of which any may be missing.
 
     `usual` is a fading mean of elections of the cycle's kind, and `gap` is how far that of the
@@ -17,7 +18,7 @@ def history_terms(past: pd.DataFrame, cycle: int, memory: float) -> pd.DataFrame
 
     def usual(latest: int) -> pd.Series:
         years = past.reindex(columns=range(latest, past.columns.min() - 1, -4))
-        weights = memory ** np.arange(years.shape[1])
+        weights = MEMORY ** np.arange(years.shape[1])
         return (years.fillna(0) @ weights) / (years.notna() @ weights)
 
     now, two_ago, four_ago = (past.reindex(columns=[cycle - n]).iloc[:, 0] for n in (0, 2, 4))
@@ -31,6 +32,19 @@ def history_terms(past: pd.DataFrame, cycle: int, memory: float) -> pd.DataFrame
             "surprise": now - same,
         }
     )
+
+
+def national_terms(past: pd.Series, cycle: int) -> dict[str, float]:
+    """From the nation's logits by year: a fading mean of `recent` elections of both kinds, and how
+    many midterm drops the cycle lies above that mean, which itself holds part of one."""
+    earlier = past[past.index < cycle]
+    weights = MEMORY ** ((cycle - earlier.index.to_numpy()) / 4)
+    midterms = np.average(earlier.index.map(is_midterm), weights=weights)
+    return {"recent": np.average(earlier, weights=weights), "drops": midterms - is_midterm(cycle)}
+
+
+def national_mean(recent: Any, drops: Any, midterm_drop: Any) -> Any:
+    return recent + drops * midterm_drop
 
 
 def slope_means(effects: Any, mobilisation: Any, closed: Any, party_change: Any) -> Any:
