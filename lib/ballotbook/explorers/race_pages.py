@@ -16,7 +16,6 @@ from ballotbook.election.replay import replay
 from ballotbook.explorers import explorer
 from ballotbook.explorers.explorer import Block, Entry, Listing, rows_by
 from ballotbook.history.folder.ratings import folder_ratings
-from ballotbook.polls.average import OLDEST_DAYS
 from ballotbook.races.result import Forecast
 from ballotbook.scorecard import verdict
 
@@ -283,7 +282,7 @@ def _polls(race: Any, polls: Sequence[Any]) -> Block:
         "The polls, newest first",
         ["Poll", "Lead", "Adjusted", "Weight"],
         rows,
-        f"Every poll of the last {OLDEST_DAYS} days counts. Leads leave out undecided voters. The "
+        "Older polls count for less. Leads leave out undecided voters. The "
         "adjustment takes off the lean of the pollster, of its sponsor and of its kind of sample. "
         "A weight can fall below zero where a poll serves mainly to measure its pollster’s lean.",
     )
