@@ -25,7 +25,7 @@ def recorded_losses(variant: str) -> pd.DataFrame:
 def turnout_gap(tried: pd.DataFrame, standing: pd.DataFrame) -> pd.Series:
     """Over the cycles that `standing` has."""
     tried = tried.loc[standing.index]
-    return paired_gap(tried.fillna(0), standing.fillna(0))
+    return paired_gap(tried, standing)
 
 
 def hindsight_trials() -> pd.DataFrame:
