@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from ballotbook.cli import main
+from ballotbook.paths import DATA
 
 RACES = """\
 race_id,office,state,dem_side,rep_side,dem_win_prob,dem_share,share_lo80,share_hi80,rule,\
@@ -162,6 +163,10 @@ def test_typed_text_cannot_run_as_a_formula(score):
         (RESULTS.replace("5500", "-5"), "row 2: dem_votes"),
         (RESULTS.replace("2030", "2026"), "No race_id"),
         (RESULTS.replace("rep_votes", "gop"), "needs the columns"),
+        (
+            "county,office,Alder,Rowan\nAsh,Senate,1,2",
+            "or office, candidate, votes, but has county",
+        ),
         ("race_id,winner_party,dem_share\n2030-senate-OH,D,55\n2030-senate-NE,R,0.4", "row 2"),
         ("race_id,winner_party,dem_share\n2030-senate-OH,,0.5", "No contested race"),
     ],
@@ -175,6 +180,30 @@ def test_a_mistake_gets_a_message_and_writes_nothing(score, tmp_path, results, c
 def test_a_users_file_is_never_overwritten(score):
     with pytest.raises(SystemExit, match="would overwrite"):
         score(RESULTS, ballots="state,ballots\nOH,1\n", out=".")
+
+
+def test_a_forecast_that_is_not_a_number_is_not_scored(score, tmp_path):
+    (tmp_path / "v1/2030-11-04/races.csv").write_text(RACES.replace("0.8,0.53", "0.8,"))
+    with pytest.raises(SystemExit, match="2030-senate-OH a chance or a share that is not a number"):
+        score(RESULTS)
+
+
+def test_a_want_of_memory_gets_a_message(score, monkeypatch):
+    monkeypatch.setattr("ballotbook.scorecard.files.score_files", lambda *_: np.empty(2**55))
+    with pytest.raises(SystemExit, match="not enough memory"):
+        score(RESULTS)
+
+
+def test_a_partial_count_is_named_in_the_report_and_the_terminal(score, tmp_path, capsys):
+    rows = "2030,OH,US SENATE,Ada Alder,DEM,3600", "2030,OH,US SENATE,Rex Rowan,REP,3400"
+    tables = score("\n".join(["year,state,office,candidate,party,votes", *rows]))
+    reason = "too few votes (7,000 counted, 15,000 expected)"
+    assert tables["accounts"][["status", "reason"]].to_numpy().tolist() == [["partial", reason]]
+    assert reason in capsys.readouterr().out
+    assert reason in (tmp_path / "out" / "report.html").read_text()
+    assert tables["scores"].iloc[-1][["races", "counted", "provisional"]].tolist() == [0, 1, 1]
+    dictionary = pd.read_csv(DATA / "dictionary.csv").query("table == 'accounts.csv'")
+    assert list(tables["accounts"]) == list(dictionary["column"])
 
 
 def test_a_folder_without_a_forecast_is_named(score):

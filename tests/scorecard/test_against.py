@@ -1,5 +1,6 @@
 """Made-up rivals and results against version 1, whose days are 22 October and 2 November."""
 
+import made_up_returns as made_up
 import numpy as np
 import pandas as pd
 import pytest
@@ -79,6 +80,27 @@ def test_chances_as_people_type_them_score_alike(league, chances):
 def test_an_ambiguous_file_is_refused(league, second, cause):
     with pytest.raises(BallotBookError, match=cause):
         league("race_id,dem_win_prob", "2026-senate-TX,0.9", second)
+
+
+def test_a_state_stands_for_its_only_race_of_an_office(league):
+    by_id = league("race_id,dem_win_prob", "2026-senate-TX,0.9", "2026-senate-OH,0.3")[0]
+    rows = "Texas,U.S. Senate,0.9", "oh,senate,0.3", "US,senate,0.5"
+    pd.testing.assert_frame_equal(league("State,office,dem_win_prob", *rows)[0], by_id)
+
+
+def test_a_state_with_several_races_is_not_guessed(league):
+    with pytest.raises(BallotBookError, match=r"row 3: state 'TX' has several races.*governor-TX"):
+        league("state,dem_win_prob", "NC,0.8", "TX,0.9")
+
+
+def test_a_state_and_its_electors_districts_are_told_apart(tmp_path):
+    ids = [made_up.RACE, f"{made_up.RACE}-01", f"{made_up.RACE}-02"]
+    made_up.write_forecast(tmp_path, more=[(race, "", "") for race in ids[1:]])
+    results = pd.DataFrame({"race_id": ids, "winner_party": ["R", "R", "D"]})
+    results = results.assign(actual_share=[0.4, 0.45, 0.52], provisional=False, unfit="")
+    (tmp_path / "rival.csv").write_text("state,dem_win_prob\nNebraska,0\nNE-1,0\nNebraska CD2,1")
+    table = league_table(tmp_path / "rival.csv", forecast_folders(tmp_path), results)[0]
+    assert table.iloc[0][["races", "brier"]].tolist() == [3, 0]
 
 
 def test_a_rival_that_only_leaned_with_the_wave_is_not_clearly_better():

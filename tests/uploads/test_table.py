@@ -10,10 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ballotbook.errors import BallotBookError
-from ballotbook.uploads.places import race_ids
-from ballotbook.uploads.reading import MAX_MEGABYTES, MAX_ROWS, MOST_TYPED_ROWS, read_table
+from ballotbook.uploads.places import offices, race_ids
+from ballotbook.uploads.reading import (
+    MAX_MEGABYTES,
+    MAX_ROWS,
+    MAX_WORKBOOK_MEGABYTES,
+    MOST_TYPED_ROWS,
+    read_table,
+)
 from ballotbook.uploads.table import UserTable, fate_lines
-from ballotbook.uploads.values import counts, dates, decimals
+from ballotbook.uploads.values import counts, dates, decimals, parties
 
 CLEAN = "race_id,pollster,dem_pct\na,Léger,48\nb,Marist,51\n"
 
@@ -86,7 +92,7 @@ def test_a_workbook_gives_its_percentages_and_dates_as_shown(tmp_path):
         ("race_id,dem_pct\n", "no rows"),
         ("race_id,dem_pct\na,48,5\n", "row 2: there are more values than columns"),
         ('race_id,pollster\na,"Open\nb,Marist\n', "row 2: a quotation mark is never closed"),
-        ("race_id,x\n" + "a,1\n" * (MAX_ROWS + 50), "limit of 1,000,000 rows"),
+        ("race_id,x\n" + "a,1\n" * (MAX_ROWS + 50), "limit of 2,000,000 rows"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -96,13 +102,32 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, content, cause):
 
 
 @pytest.mark.parametrize(
-    ("megabytes", "cause"), [(0, "not an .xlsx"), (MAX_MEGABYTES + 1, "unpacks to over")]
+    ("megabytes", "cause"), [(0, "not an .xlsx"), (MAX_WORKBOOK_MEGABYTES + 1, "unpacks to over")]
 )
 def test_other_archives_are_refused(tmp_path, megabytes, cause):
     with zipfile.ZipFile(tmp_path / "polls.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("content.xml", bytes(megabytes * 1_000_000))
     with pytest.raises(BallotBookError, match=cause):
         read_table(tmp_path / "polls.xlsx", ["race_id"])
+
+
+@pytest.mark.parametrize("name", ["de24", "tables/de24.txt", "de24.CSV"])
+def test_a_zipped_table_is_found_under_any_name(tmp_path, name):
+    with zipfile.ZipFile(tmp_path / "download", "w") as archive:
+        archive.writestr("README", "These are the polls.")
+        archive.writestr(name, CLEAN)
+    assert read_table(tmp_path / "download", ["race_id"]).text("race_id").tolist() == ["a", "b"]
+
+
+def test_a_fusion_line_is_its_one_major_partys():
+    typed = pd.Series(["DEM/WOR", "Conservative, Republican", "REP+CON", "DEM/REP", "WOR/CON"])
+    assert parties(typed).fillna("").tolist() == ["D", "R", "R", "", ""]
+
+
+def test_only_one_president_is_ours():
+    ours = ["US PRESIDENT", "Electors for President and Vice President", "President/VP"]
+    others = ["President, Public Service Commission", "President of the Village"]
+    assert offices(pd.Series(ours + others)).notna().tolist() == [True] * 3 + [False] * 2
 
 
 def test_a_column_given_twice_is_refused_only_if_it_is_read(tmp_path):
@@ -186,7 +211,7 @@ def test_accents_survive_in_unicode(tmp_path_factory, name, encoding):
 def test_a_file_over_the_limit_is_not_opened(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(MAX_MEGABYTES * 1_000_000 + 1)
-    with pytest.raises(BallotBookError, match="over the limit of 100 MB"):
+    with pytest.raises(BallotBookError, match="over the limit of 400 MB"):
         read_table(tmp_path / "big.csv", ["race_id"])
 
 

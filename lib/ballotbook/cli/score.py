@@ -39,8 +39,8 @@ def score(
     ballots
         A CSV or Excel file with ballots by county (fips) or by state, to score turnout.
     against
-        Rivals' forecasts, with race_id and dem_win_prob, and optionally peer, as_of and dem_share.
-        Each meets our forecast nearest to its day, within three days.
+        Rivals' forecasts, with race_id (or state) and dem_win_prob, and optionally peer, as_of and
+        dem_share. Each meets our forecast nearest to its day, within three days.
     provisional
         Mark every result as provisional.
     """

@@ -10,7 +10,7 @@ import vl_convert
 from ballotbook.display import calibration, drawing, score_charts, theme, words
 from ballotbook.output import as_text, write_tables
 from ballotbook.reports.pages import TEMPLATES
-from ballotbook.scorecard.card import winners_chance
+from ballotbook.scorecard.card import called, winners_chance
 from ballotbook.scorecard.files import Scored
 from ballotbook.scorecard.folders import election_year
 from ballotbook.scorecard.verdict import BLIND_RELEASE, BLIND_YEAR
@@ -25,6 +25,8 @@ def write(scored: Scored, folder: Path) -> None:
         "chambers": scored.chambers,
         "rows": for_spreadsheets(scored.fates),
     }
+    if scored.card.accounts.empty:
+        del tables["accounts"]
     if scored.against is not None:
         tables["against"] = scored.against.assign(peer=as_text(scored.against["peer"]))
     write_tables(tables, folder)
@@ -42,6 +44,7 @@ def page(scored: Scored) -> str:
         total=scored.card.scores.iloc[-1],
         upsets=upsets.assign(chance=winners_chance(upsets)),
         figures={name: _figure(*parts, source) for name, parts in _charts(scored, year).items()},
+        partial=scored.card.accounts.query("status == 'partial'"),
         words=words,
         charts=score_charts,
     )
@@ -57,7 +60,9 @@ def _source(scored: Scored) -> str:
         name += "; built after the election, without sight of the results"
     elif election_year(scored.card.by_race) <= BLIND_YEAR:
         name += "; a replay, made after the election"
-    return f"Source: {name}." + " Results are provisional." * bool(scored.provisional)
+    if scored.provisional:
+        return f"Source: {name}. Results are provisional."
+    return f"Source: {name}."
 
 
 def _charts(
@@ -68,11 +73,13 @@ def _charts(
     # Where many races are open, the seats so far are no result.
     seats = scored.chambers.query("uncalled <= 0.01 * (actual_seats + actual_rep_seats)")
     if len(seats):
-        uncalled = f" Uncalled, and not counted: {seats['uncalled'].sum()}."
+        note = "Bands are 80% intervals."
+        if uncalled := seats["uncalled"].sum():
+            note += f" Uncalled, and not counted: {uncalled}."
         charts["seats"] = (
             score_charts.seat_ranges(seats),
             f"What Democrats held after the {year} election, and what was forecast",
-            "Bands are 80% intervals." + uncalled * bool(seats["uncalled"].any()),
+            note,
         )
     if len(counted := scored.card.by_race.dropna(subset="error")):
         error = counted["error"].mean()
@@ -83,12 +90,13 @@ def _charts(
             f"Two-party share in {words.counted(len(counted), 'race')}. Above the line, the "
             "Democratic side did better than forecast.",
         )
-    charts["calibration"] = (
-        calibration.chart(scored.card.calibration),
-        f"How often the Democratic side won in {year}, by the chance that it was given",
-        "Honest chances lie near the diagonal, but one election’s races miss together. Larger "
-        "points hold more races.",
-    )
+    if len(called(scored.card.by_race)):
+        charts["calibration"] = (
+            calibration.chart(scored.card.calibration),
+            f"How often the Democratic side won in {year}, by the chance that it was given",
+            "Honest chances lie near the diagonal, but one election’s races miss together. Larger "
+            "points hold more races.",
+        )
     if scored.against is not None and len(scored.against):
         charts["against"] = (
             score_charts.gaps(scored.against),

@@ -11,14 +11,14 @@ from ballotbook.calendar import election_day
 from ballotbook.scorecard.card import by_office, called, compare_races
 from ballotbook.scorecard.folders import Folder, election_year
 from ballotbook.stats.scores import losses
-from ballotbook.uploads.places import nearest_races, race_ids
+from ballotbook.uploads.places import nearest_races, offices, race_ids, state_codes
 from ballotbook.uploads.reading import read_table
 from ballotbook.uploads.results import UNKNOWN_RACE, once_each
 from ballotbook.uploads.table import UserTable
 from ballotbook.uploads.values import dates, decimals
 
-LAYOUTS = ["race_id dem_win_prob"]
-ALIASES = {"race": "race_id", "forecaster": "peer", "date": "as_of"}
+LAYOUTS = ["race_id dem_win_prob", "state dem_win_prob"]
+ALIASES = {"race": "race_id", "forecaster": "peer", "date": "as_of", "state_po": "state"}
 FIGURES = ["dem_win_prob", "dem_share", "share_lo80", "share_hi80"]
 NO_WINNER = "a one-party seat, or a race with no winner"
 MOST_DAYS_APART = 3
@@ -69,6 +69,9 @@ def league_table(
 def _rivals(table: UserTable, peers: pd.Series, races: pd.DataFrame) -> pd.DataFrame:
     typed = table.text("race_id")
     ids = race_ids(typed, races["race_id"])
+    if table.has("state"):
+        ids = ids.mask(typed == "", _by_state(table, races, typed == ""))
+        typed = table.text("race_id", "state")
     hints = nearest_races(typed[ids.isna()], races["race_id"])
     table.leave_out(ids.isna(), UNKNOWN_RACE, typed.str[:60].map(repr) + hints)
     given = table.text("as_of")
@@ -81,6 +84,28 @@ def _rivals(table: UserTable, peers: pd.Series, races: pd.DataFrame) -> pd.DataF
     rows = rows.loc[table.sound().cells.index]
     rows["key"] = rows.groupby(["peer", "race_id", "as_of"], dropna=False).ngroup()
     return once_each(table, rows, "key", "race_id")
+
+
+def _by_state(table: UserTable, races: pd.DataFrame, has_no_id: pd.Series) -> pd.Series:
+    """The one race that fits a row's `state`, and its `office` and `district` if it gives them."""
+    place = table.text("state").str.extract(r"(?i)^(.*?)(?:[\W_]*(?:cd|district)?[\W_]*(\d+))?$")
+    seat = place[1].fillna(table.text("district").str.extract(r"(\d+)")[0])
+    given = pd.DataFrame({"state": state_codes(place[0]), "seat": seat.astype(float).fillna(0)})
+    given = given.assign(row=given.index, wanted=offices(table.text("office")))
+    given["any_office"] = table.text("office") == ""
+    pairs = given[has_no_id].merge(races[["race_id", "office", "state"]], on="state")
+    our_seat = pairs["race_id"].str.extract(r"-(\d\d)$")[0].astype(float).fillna(0)
+    is_only_seat = ~pairs.duplicated(["row", "office"], keep=False) & (pairs["seat"] == 0)
+    pairs = pairs[
+        ((pairs["seat"] == our_seat) | is_only_seat)
+        & (pairs["any_office"] | (pairs["wanted"] == pairs["office"]))
+    ]
+    fitting = pairs.groupby("row")["race_id"]
+    choices = (" (" + fitting.agg(", ".join) + ")").reindex(given.index)
+    is_ambiguous = fitting.size().reindex(given.index) > 1
+    cause = "has several races in the forecast: add an office column, or give a race_id"
+    table.refuse(is_ambiguous, "state", cause, choices)
+    return fitting.first().reindex(given.index).mask(is_ambiguous)
 
 
 def _fractions(table: UserTable, column: str, peers: pd.Series) -> pd.Series:

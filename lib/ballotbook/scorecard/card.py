@@ -14,7 +14,12 @@ FORECASTS = [
     "race_id", "office", "state", "dem_side", "rep_side", "dem_win_prob", "dem_share",
     "share_lo80", "share_hi80",
 ]  # fmt: skip
-RESULTS = ["race_id", "winner_party", "actual_share", "provisional", "unfit", "awaits_runoff"]
+RESULTS = ["race_id", "winner_party", "actual_share", "provisional", "unfit", "awaits"]
+ACCOUNTS = [
+    "race_id", "runoff", "status", "reason", "actual_share", "file_votes", "dem_votes", "rep_votes",
+    "other_votes", "left_out_votes", "left_out_causes", "votes_at_stake", "expected_votes",
+]  # fmt: skip
+REST_OF_THE_COUNT = "the rest of a partial count"
 PARTS = ["national_part", "state_part", "race_part"]
 TURNOUT = ["turnout", "turnout_lo80", "turnout_hi80"]
 UNCOUNTED_PLACE = "no count of ballots"
@@ -31,10 +36,15 @@ class Scorecard:
     turnout_scores: pd.DataFrame
     by_place: pd.DataFrame
     left_out: pd.DataFrame
+    accounts: pd.DataFrame  # empty unless the results are returns, with a row for each candidate
 
 
 def make_scorecard(
-    races: pd.DataFrame, results: pd.DataFrame, places: pd.DataFrame, ballots: pd.DataFrame
+    races: pd.DataFrame,
+    results: pd.DataFrame,
+    accounts: pd.DataFrame,
+    places: pd.DataFrame,
+    ballots: pd.DataFrame,
 ) -> Scorecard:
     """`places` are from `turnout_places`; `ballots` may be empty."""
     by_race, races_left_out = compare_races(races, results)
@@ -47,6 +57,7 @@ def make_scorecard(
         turnout_scores=score_turnout(by_place),
         by_place=by_place,
         left_out=pd.concat([races_left_out, places_left_out], ignore_index=True),
+        accounts=accounts,
     )
 
 
@@ -54,9 +65,9 @@ def compare_races(races: pd.DataFrame, results: pd.DataFrame) -> tuple[pd.DataFr
     """Forecast and result for each race that is scored, and why each of the rest is not.
 
     One-party seats would flatter the scores, so they count only if the certain call was wrong.
-    A race that `awaits_runoff` has no winner yet, but November's share is known.
+    A race that `awaits` a runoff or more votes may have no winner yet, but it has a share.
     """
-    results = results.reindex(columns=RESULTS)
+    results = results.reindex(columns=RESULTS).astype({"awaits": str})
     table = races[FORECASTS].merge(results, how="outer", on="race_id", indicator="found")
     uncalled = table["winner_party"] == ""
     table["dem_won"] = (table["winner_party"] == table["dem_side"]).astype(float).mask(uncalled)
@@ -65,11 +76,16 @@ def compare_races(races: pd.DataFrame, results: pd.DataFrame) -> tuple[pd.DataFr
     unfit = table.pop("unfit").fillna("")
     table["actual_share"] = table["actual_share"].where(unfit == "")
     one_party = table["dem_share"].isna()
-    share_only = table.pop("awaits_runoff").eq(True) & table["actual_share"].notna() & ~one_party
+    awaits = table.pop("awaits").fillna("")
+    share_only = (awaits != "") & table["actual_share"].notna() & ~one_party
     reason = pd.Series("", index=table.index).case_when(
         [
             (table["found"] == "right_only", UNKNOWN_RACE),
             (table["found"] == "left_only", "not in the results"),
+            (
+                uncalled & ~share_only & (awaits == REST_OF_THE_COUNT),
+                "uncalled, in a partial count",
+            ),
             (uncalled & ~share_only, "uncalled"),
             (one_party & (table["dem_won"] == table["dem_win_prob"]), "one-party seat"),
         ]
@@ -81,7 +97,7 @@ def compare_races(races: pd.DataFrame, results: pd.DataFrame) -> tuple[pd.DataFr
     scored = scored.join(split_errors(scored["error"].dropna(), scored["state"]))
     uncounted = (reason == "") & table["actual_share"].isna()
     reason = reason.mask(uncounted, unfit.replace("", "no counts") + ": only the winner is scored")
-    reason = reason.mask(uncalled & share_only, "awaits a runoff: only the share is scored")
+    reason = reason.mask(uncalled & share_only, "awaits " + awaits + ": only the share is scored")
     scored = scored.astype({"dem_won": "Int64"}).reset_index(drop=True)
     return scored, _left_out(table["race_id"], reason)
 

@@ -9,18 +9,23 @@ import pandas as pd
 from ballotbook.calendar import has_results
 from ballotbook.errors import BallotBookError
 from ballotbook.history.ballot_table import read_ballots
-from ballotbook.scorecard import held, returns
+from ballotbook.scorecard import held
 from ballotbook.scorecard.against import league_table
-from ballotbook.scorecard.card import Scorecard, called, make_scorecard
+from ballotbook.scorecard.card import ACCOUNTS, Scorecard, make_scorecard
 from ballotbook.scorecard.chambers import compare_chambers
+from ballotbook.scorecard.expected import with_expectations
 from ballotbook.scorecard.folders import Folder, election_year, forecast_folders
+from ballotbook.scorecard.returns import votes
+from ballotbook.scorecard.returns.lines import named
+from ballotbook.scorecard.returns.results import published_results
 from ballotbook.uploads import results as typed
 from ballotbook.uploads.reading import read_table
 from ballotbook.uploads.table import FATES, UserTable, fate_lines
 
-NAMED = 5
+NAMED, PARTIAL_NAMED = 5, 10
 # In two-party share. A result this far from its forecast is scored, but named as a possible slip.
 SURPRISE = 0.15
+NO_ACCOUNTS = pd.DataFrame(columns=ACCOUNTS)
 NO_BALLOTS = pd.DataFrame(columns=["place", "ballots", "provisional", "unfit"]).astype(
     {"ballots": float}
 )
@@ -62,9 +67,10 @@ def score_files(
         tables = [_read_results(results)] if results else []
         ballots = ballots or (own_ballots if len(places) else None)
     if results:
-        outcomes = _outcomes(tables[0], _with_electorates(races, places))
+        expected = with_expectations(races, folder.states())
+        outcomes, accounts = _outcomes(tables[0], expected, places[places["level"] == "county"])
     else:
-        outcomes = held.past_results(year, races)
+        outcomes, accounts = held.past_results(year, races), NO_ACCOUNTS
     if ballots:
         counted, table = read_ballots(ballots, places)
         tables.append(table)
@@ -72,10 +78,12 @@ def score_files(
         counted = held.past_ballots(year, places)
     if provisional:
         outcomes, counted = outcomes.assign(provisional=True), counted.assign(provisional=True)
-    card = make_scorecard(races, outcomes, places, counted)
-    if called(card.by_race).empty:
-        stop = f"No contested race in {results or year} has a winner_party to score."
-        raise BallotBookError("\n".join([stop, *fate_lines(_fates(tables))]))
+        accounts = accounts.replace({"status": {"final": "provisional"}})
+    card = make_scorecard(races, outcomes, accounts, places, counted)
+    if card.by_race.empty:
+        stop = f"No contested race in {results or year} has a winner or a share to score."
+        lines = [stop, *_partial_lines(accounts), *fate_lines(_fates(tables))]
+        raise BallotBookError("\n".join(lines))
     league, skipped = None, list[str]()
     if against:
         league, table, skipped = league_table(against, folders, outcomes)
@@ -87,7 +95,7 @@ def score_files(
 
 
 def _read_results(path: Path) -> UserTable:
-    return read_table(path, typed.LAYOUTS, typed.ALIASES, returns.LAYOUTS)
+    return read_table(path, typed.LAYOUTS, typed.ALIASES, votes.LAYOUTS)
 
 
 def _of_one_election(folders: list[Folder], results: list[UserTable]) -> list[Folder]:
@@ -96,7 +104,8 @@ def _of_one_election(folders: list[Folder], results: list[UserTable]) -> list[Fo
     if len(set(cycles)) < 2:
         return folders
     if results:
-        text = results[0].text("race_id") + " " + results[0].text("year")
+        given = results[0].text("race_id", "year").unique()
+        text = pd.Series([*given, named(results[0], "year")], dtype=str)
         years = text.str.extract(r"(?<!\d)(20\d\d)(?!\d)")[0].dropna().astype(int)
         wanted = set(years + years % 2) & set(cycles)
     else:
@@ -115,27 +124,22 @@ def _fates(tables: list[UserTable]) -> pd.DataFrame:
     return pd.concat(fates, ignore_index=True)
 
 
-def _with_electorates(races: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
-    """A district is taken to have an equal part of its state's citizens."""
-    cvap = places[places["level"] == "state"].set_index("state")["cvap"]
-    counties = places.loc[places["level"] == "county", "state"].value_counts()
-    house = races["office"] == "house"
-    seats = house.groupby(races["state"]).transform("sum").where(house, 1)
-    return races.assign(
-        electorate=races["state"].map(cvap) / seats, counties=races["state"].map(counties)
-    )
-
-
-def _outcomes(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
-    by_race = any(table.has(*layout.split()) for layout in typed.LAYOUTS)
-    rows = (typed.typed_results if by_race else returns.published_results)(table, races)
+def _outcomes(
+    table: UserTable, races: pd.DataFrame, counties: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The results and, of returns, their accounts."""
+    if any(table.has(*layout.split()) for layout in typed.LAYOUTS):
+        rows, accounts = typed.typed_results(table, races), NO_ACCOUNTS
+        runoff = (table.text("winner_party") + table.text("status")).str.contains("(?i)runoff")
+        rows["awaits"] = runoff.map({True: "a runoff", False: ""})
+    else:
+        rows, accounts = published_results(table, races, counties)
     share = rows["actual_share"]
     forecast = rows["race_id"].map(races.set_index("race_id")["dem_share"])
     detail = rows["race_id"] + share.map(": {:.0%}".format) + forecast.map(" against {:.0%}".format)
     far = ((share - forecast).abs() > SURPRISE) & (rows["unfit"] == "")
     table.remark(far, "check it, as it is far from the forecast", detail)
-    runoff = (table.text("winner_party") + table.text("status")).str.contains("(?i)runoff")
-    return rows.assign(awaits_runoff=runoff & by_race)
+    return rows, accounts
 
 
 def summary(scored: Scored) -> list[str]:
@@ -150,7 +154,7 @@ def summary(scored: Scored) -> list[str]:
         lines.append(f"Won ({office}): {seats}")
     if scored.against is not None and len(scored.against):
         lines += _league_lines(scored.against)
-    lines += [*scored.skipped, *fate_lines(scored.fates)]
+    lines += [*scored.skipped, *fate_lines(scored.fates), *_partial_lines(card.accounts)]
     if scored.provisional:
         lines.append(f"PROVISIONAL: {scored.provisional} of these results are not final.")
     for reason, rows in card.left_out.groupby("reason"):
@@ -158,6 +162,17 @@ def summary(scored: Scored) -> list[str]:
     trailing = card.by_race.loc[card.by_race["winner_trails"], "race_id"]
     if len(trailing):
         lines.append(f"Check, unless a runoff decided it (the winner trails): {_some(trailing)}")
+    return lines
+
+
+def _partial_lines(accounts: pd.DataFrame) -> list[str]:
+    partial, lines = accounts[accounts["status"] == "partial"], []
+    for race in partial.head(PARTIAL_NAMED).itertuples():
+        share = f", at {race.actual_share:.1%} Democratic" if pd.notna(race.actual_share) else ""
+        count = "runoff" if race.runoff else "count"
+        lines.append(f"PARTIAL {count} of {race.race_id}{share}: {race.reason}.")
+    if len(partial) > PARTIAL_NAMED:
+        lines.append(f"{len(partial) - PARTIAL_NAMED:,} more are partial: see accounts.csv.")
     return lines
 
 

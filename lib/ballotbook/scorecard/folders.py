@@ -39,24 +39,38 @@ class Folder:
         return str(read_manifest(self.path.absolute().parent / MANIFEST).get("version", ""))
 
     def races(self) -> pd.DataFrame:
-        return self._read("races", RACES).fillna({"rep_side": "R", **dict.fromkeys(BALLOT, "")})
+        races = self._read("races", RACES).fillna({"rep_side": "R", **dict.fromkeys(BALLOT, "")})
+        chance = races["dem_win_prob"]
+        # Only a seat that is certain has no share.
+        is_sound = chance.between(0, 1) & races["dem_share"].between(0, 1)
+        is_sound |= chance.isin([0, 1]) & races["dem_share"].isna()
+        if not is_sound.all():
+            raise BallotBookError(
+                f"{self.path / 'races.csv'} gives {races['race_id'][~is_sound].iloc[0]} a chance "
+                "or a share that is not a number from 0 to 1."
+            )
+        return races
+
+    def states(self) -> pd.DataFrame:
+        return self._read_if_there("states", ["state", "cvap", *TURNOUT])
 
     def places(self, needed: bool = False) -> pd.DataFrame:
         if not needed and not (self.path / "counties.csv").exists():
             return turnout_places(pd.DataFrame(), pd.DataFrame())
         return turnout_places(
-            self._read("counties", ["fips", "state", "name", "cvap", *TURNOUT]),
-            self._read("states", ["state", "cvap", *TURNOUT]),
+            self._read("counties", ["fips", "state", "name", "cvap", *TURNOUT]), self.states()
         )
 
     def chambers(self) -> pd.DataFrame:
-        if not (self.path / "chambers.csv").exists():
-            return pd.DataFrame(columns=CHAMBERS)
-        return self._read("chambers", CHAMBERS)
+        return self._read_if_there("chambers", CHAMBERS)
+
+    def _read_if_there(self, name: str, columns: list[str]) -> pd.DataFrame:
+        if (self.path / f"{name}.csv").exists():
+            return self._read(name, columns)
+        return pd.DataFrame(columns=columns).astype(_types(columns))
 
     def _read(self, name: str, columns: list[str]) -> pd.DataFrame:
-        path = self.path / f"{name}.csv"
-        types = {column: float if column in NUMBERS else str for column in columns}
+        path, types = self.path / f"{name}.csv", _types(columns)
         try:
             check_unaltered(path)
             table = pd.read_csv(path, dtype=types).dropna(how="all")
@@ -71,6 +85,10 @@ class Folder:
                 f"{path}, row {wrong[0] + 2}: its {keys.name} is blank or repeated."
             )
         return table
+
+
+def _types(columns: list[str]) -> dict[str, type]:
+    return {column: float if column in NUMBERS else str for column in columns}
 
 
 def forecast_folders(folder: Path) -> list[Folder]:

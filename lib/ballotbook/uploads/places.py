@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from ballotbook.uploads.table import converted
+
 STATES = {
     "AL": "Alabama", "AK": "Alaska", "AZ": "Arizona", "AR": "Arkansas", "CA": "California",
     "CO": "Colorado", "CT": "Connecticut", "DE": "Delaware", "DC": "District of Columbia",
@@ -22,11 +24,12 @@ STATES = {
     "US": "United States",
 }  # fmt: skip
 FEDERAL = "(?:us|unitedstates)"
+OTHER_PRESIDENTS = "commission|council|board|village|borough|town|city|parish|school"
 OFFICES = {
     "senate": f"{FEDERAL}senat(?:e|or).*|senate$|senatorincongress",
     "house": f"{FEDERAL}(?:house|rep|congress).*|house$|representativeincongress|congress$",
     "governor": "governor(?:$|(?:and)?(?:lieutenant|lt))",
-    "president": f"{FEDERAL}?president",
+    "president": f"(?:electors?(?:for|of))?{FEDERAL}?president(?!.*(?:{OTHER_PRESIDENTS}))",
 }
 RACE_ID = re.compile(r"(\d{4}) ?([a-z]+) ([a-z]{2}) ?(\d{1,2}|al|at large|special)?")
 
@@ -35,16 +38,17 @@ def state_codes(typed: pd.Series) -> pd.Series:
     """From a code or a name, in any letter case. NaN for anything else."""
     codes = {_letters(name): code for code, full in STATES.items() for name in (code, full)}
     codes |= {"washingtondc": "DC", "usa": "US", "national": "US"}
-    return typed.map({name: codes.get(_letters(name)) for name in typed.unique()}).astype(str)
+    return converted(typed, lambda name: codes.get(_letters(name)))
 
 
 def offices(typed: pd.Series) -> pd.Series:
     """Our name for "U.S. Senate" and the like. NaN for any other office."""
-    names = {
-        name: next((ours for ours, form in OFFICES.items() if re.match(form, _letters(name))), None)
-        for name in typed.unique()
-    }
-    return typed.map(names).astype(str)
+
+    def office(name: str) -> str | None:
+        found = (ours for ours, form in OFFICES.items() if re.match(form, _letters(name)))
+        return next(found, None)
+
+    return converted(typed, office)
 
 
 def _letters(name: str) -> str:
@@ -69,7 +73,7 @@ def race_ids(typed: pd.Series, known: Iterable[str]) -> pd.Series:
         by_state["-".join(race.split("-")[:3])].append(race)
     ids = {short: races[0] for short, races in by_state.items() if len(races) == 1}
     ids |= {race: race for race in known}
-    return typed.map({text: ids.get(spelt_id(text) or "") for text in typed.unique()}).astype(str)
+    return converted(typed, lambda text: ids.get(spelt_id(text) or ""))
 
 
 def nearest_races(typed: pd.Series, known: Iterable[str]) -> pd.Series:

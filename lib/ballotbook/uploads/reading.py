@@ -5,21 +5,24 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import batched, islice
 from pathlib import Path
 from typing import Any
 
 import charset_normalizer
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ballotbook.errors import BallotBookError
 from ballotbook.uploads.header import HEADER_WITHIN, Header, find_header
 from ballotbook.uploads.table import LEFT_OUT, MARKS, UNSAVED_FORMULA, UserTable
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-MAX_MEGABYTES = 100
-MAX_ROWS = 1_000_000
+# A million of the MIT Election Lab's rows take about 200 MB. A workbook is far slower to read.
+MAX_MEGABYTES, MAX_WORKBOOK_MEGABYTES = 400, 100
+MAX_ROWS = 2_000_000
 # Nobody types more rows than this, or can be asked to mend them one at a time.
 MOST_TYPED_ROWS = 2_000
 # Pasted from a browser, Wikipedia's headings break over lines, up to the first dated row.
@@ -43,7 +46,7 @@ def read_table(
     """
     if not path.is_file():
         raise BallotBookError(f"There is no file at {path}.")
-    _check_size(path, path.stat().st_size, "is")
+    _check_size(path, "is", path.stat().st_size, MAX_MEGABYTES)
 
     def names(cells: list[str]) -> list[str]:
         return [(aliases or {}).get(name, name) for name in map(column_name, cells)]
@@ -51,14 +54,16 @@ def read_table(
     def is_header(cells: list[str]) -> bool:
         return any(set(layout.split()) <= set(names(cells)) for layout in [*layouts, *published])
 
-    texts = [WRAPPED_HEADER.sub(_unwrapped, text) for text in _texts(path)]
+    texts = [_unwrapped(text) for text in _texts(path)]
     found = [(text, header) for text in texts if (header := find_header(_lines(text), is_header))]
     if not found:
-        needed = set(layouts[0].split())
-        near = (find_header(_lines(text), lambda cells: needed & {*names(cells)}) for text in texts)
+        wanted = [layout.split() for layout in [layouts[0], *published[:1]]]
+        known = {name for layout in wanted for name in layout}
+        near = (find_header(_lines(text), lambda cells: known & {*names(cells)}) for text in texts)
         has = [f", but has {', '.join(names(header.cells))[:300]}" for header in near if header]
+        needs = "; or ".join(", ".join(layout) for layout in wanted)
         raise BallotBookError(
-            f"{path} needs the columns {', '.join(layouts[0].split())}{''.join(has[:1])}. It has "
+            f"{path} needs the columns {needs}{''.join(has[:1])}. It has "
             f"no known header in its first {HEADER_WITHIN} rows: see docs/your-files.md."
         )
     if len(found) > 1:
@@ -84,9 +89,11 @@ def _body(path: Path, text: str, header: Header, columns: list[str]) -> UserTabl
 
     own = [column_name(cell) for cell in header.cells]
     named = [place for place, name in enumerate(own) if name]
-    ends = [(place, header.cells[place].lower()) for place in (named[0], named[-1])]
+    first, last = named[0], named[-1]
+    first_heading, last_heading = header.cells[first].lower(), header.cells[last].lower()
+    numbers = []
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
+    def rows() -> Iterator[list[str]]:
         lines_read, is_foreign = 0, False
         for number, cells in enumerate(reader, header.start + 2):
             wrapped, lines_read = reader.line_num - lines_read > 1, reader.line_num
@@ -94,33 +101,46 @@ def _body(path: Path, text: str, header: Header, columns: list[str]) -> UserTabl
                 raise BallotBookError(f"{path}, row {number}: a quotation mark is never closed.")
             if not "".join(cells).strip(" \t\xa0\x1a\ufeff\u200b"):
                 continue
-            row = (cells + [""] * width)[:width]
+            row = cells if len(cells) == width else (cells + [""] * width)[:width]
             # Joined files repeat their header, but a pasted page goes on to other match-ups.
-            if any(row[place].strip().lower() == heading for place, heading in ends):
+            if (
+                row[first].strip().lower() == first_heading
+                or row[last].strip().lower() == last_heading
+            ):
                 is_foreign = [column_name(cell) for cell in row] != own
             elif is_foreign:
                 cause = "it is under a second header, which differs: give each table its own file"
                 table.remarks[number] = (LEFT_OUT, cause, "")
-            elif "".join(cells[width:]).strip():
+            elif len(cells) > width and "".join(cells[width:]).strip():
                 cause = "there are more values than columns: quote any that holds the separator"
                 table.remarks[number] = (LEFT_OUT, cause, "")
             else:
-                yield number, row
+                numbers.append(number)
+                yield row
 
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS + HEADER_WITHIN:
         raise BallotBookError(f"{path} is over the limit of {MAX_ROWS:,} rows.")
     try:
-        parts = [
-            pd.DataFrame([cells for _, cells in part], [row for row, _ in part], dtype=str)
-            for part in batched(rows(), 20_000)
-        ]
+        cells = _coded(rows(), width)
     except csv.Error as error:
         raise BallotBookError(
             f"{path} is not a table, or a quotation mark is never closed: {error}."
         ) from error
-    cells = pd.concat(parts) if parts else pd.DataFrame(columns=range(width), index=[], dtype=str)
-    table.cells = cells.set_axis(columns, axis="columns")
+    table.cells = cells.set_axis(columns, axis="columns").set_axis(pd.Index(numbers, dtype=int))
     return table
+
+
+def _coded(rows: Iterable[list[str]], width: int) -> pd.DataFrame:
+    """As categories, which hold each distinct text once, however long the file."""
+    columns: list[list[pa.Array]] = [[] for _ in range(width)]
+    for batch in batched(rows, 5_000):
+        lists = pa.array(batch, pa.list_(pa.string()))
+        for place, parts in enumerate(columns):
+            parts.append(pc.list_element(lists, place).dictionary_encode())
+    coded = pa.dictionary(pa.int32(), pa.string())
+    return pd.DataFrame(
+        {place: pa.chunked_array(parts, coded).to_pandas() for place, parts in enumerate(columns)}
+    )
 
 
 def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
@@ -131,13 +151,16 @@ def _lines(text: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
 
 
-def _unwrapped(header: re.Match[str]) -> str:
-    return "\n" * (header[0].count("\n") - 1) + " ".join(header[0].splitlines()) + "\n"
+def _unwrapped(text: str) -> str:
+    def on_one_line(header: re.Match[str]) -> str:
+        return "\n" * (header[0].count("\n") - 1) + " ".join(header[0].splitlines()) + "\n"
+
+    return WRAPPED_HEADER.sub(on_one_line, text) if "Poll source" in text else text
 
 
-def _check_size(path: Path, size: int, verb: str) -> None:
-    if size > MAX_MEGABYTES * 1e6:
-        raise BallotBookError(f"{path} {verb} over the limit of {MAX_MEGABYTES} MB.")
+def _check_size(path: Path, verb: str, size: int, megabytes: int) -> None:
+    if size > megabytes * 1e6:
+        raise BallotBookError(f"{path} {verb} over the limit of {megabytes} MB.")
 
 
 def _texts(path: Path) -> list[str]:
@@ -146,14 +169,18 @@ def _texts(path: Path) -> list[str]:
         return [_decoded(path.read_bytes())]
     try:
         with zipfile.ZipFile(path) as archive:
-            _check_size(path, sum(part.file_size for part in archive.infolist()), "unpacks to")
-            tables = filter(
-                re.compile(r"(?i)(?!__MACOSX).*\.(csv|tsv|tab)$").match, archive.namelist()
-            )
-            return [_decoded(archive.read(name)) for name in tables] or list(_sheets(path))
+            size = sum(part.file_size for part in archive.infolist())
+            names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+            if path.suffix.lower() in (".xlsx", ".ods") or "xl/workbook.xml" in names:
+                _check_size(path, "unpacks to", size, MAX_WORKBOOK_MEGABYTES)
+                return list(_sheets(path))
+            _check_size(path, "unpacks to", size, MAX_MEGABYTES)
+            tables = [name for name in names if name.lower().endswith((".csv", ".tsv", ".tab"))]
+            return [_decoded(archive.read(name)) for name in tables or names]
     except DAMAGE as error:
         raise BallotBookError(
-            f"{path} is damaged, or is not an .xlsx workbook: save it again as one, or as CSV."
+            f"{path} is damaged, or is not an .xlsx workbook or a plain zip: save it again as one, "
+            "or as CSV."
         ) from error
 
 

@@ -27,7 +27,7 @@ USED, LEFT_OUT = "used", "left out"
 
 @dataclass
 class UserTable:
-    """Text under lower-case column names, indexed by the row numbers that users see.
+    """Cells under lower-case column names, indexed by the row numbers that users see.
 
     A wrong row stops the reading or, if the table is `forgiving`, is left out.
     """
@@ -102,9 +102,12 @@ class UserTable:
         """The first cause for leaving a row out stands."""
         if not rows.any():
             return
-        for row, particulars in pd.Series(detail, index=rows.index[rows]).items():
+        chosen = pd.Series(detail, index=rows.index)[rows.to_numpy(bool)]
+        codes, details = chosen.factorize(use_na_sentinel=False)
+        remarks = [(fate, cause, particulars) for particulars in details]
+        for row, code in zip(chosen.index.tolist(), codes.tolist(), strict=True):
             if self.remarks.get(row, (USED,))[0] == USED:
-                self.remarks[row] = (fate, cause, particulars)
+                self.remarks[row] = remarks[code]
 
     def log_remarks(self) -> None:
         if self.remarks:
@@ -112,11 +115,14 @@ class UserTable:
 
     def fates(self) -> pd.DataFrame:
         """Every row: its `file`, `row`, `fate`, `cause` and `detail`."""
-        table = pd.DataFrame(
-            list(self.remarks.values()), list(self.remarks), ["fate", "cause", "detail"], dtype=str
-        )
-        table = table.reindex(self.cells.index.union(table.index)).fillna({"fate": USED}).fillna("")
-        return table.rename_axis("row").reset_index().assign(file=str(self.path))[FATES]
+        # Many rows share a remark, so each distinct one is laid out once.
+        distinct = {(USED, "", ""): 0}
+        codes = [distinct.setdefault(remark, len(distinct)) for remark in self.remarks.values()]
+        by_row = pd.Series(codes, pd.Index(list(self.remarks), dtype=int), dtype=int)
+        by_row = by_row.reindex(self.cells.index.union(by_row.index), fill_value=0)
+        table = pd.DataFrame(list(distinct), columns=["fate", "cause", "detail"], dtype=str)
+        table = table.fillna("").iloc[by_row].reset_index(drop=True)
+        return table.assign(file=str(self.path), row=by_row.index)[FATES]
 
 
 def converted(
@@ -128,13 +134,23 @@ def converted(
     return pd.Series(values.take(codes, allow_fill=True), text.index)
 
 
+def matches(text: pd.Series, pattern: str) -> pd.Series:
+    """Whether each text holds the pattern, in any letter case."""
+    search = re.compile(pattern, re.IGNORECASE).search
+    return converted(text, lambda value: bool(search(value)), bool)
+
+
 def _tidied(cell: str) -> str:
     text = " ".join(normalize("NFKC", MARKS.sub("", cell)).split()).replace("−", "-")
     return "" if text.lower() in BLANKS else text
 
 
 def for_spreadsheets(fates: pd.DataFrame) -> pd.DataFrame:
-    return fates.assign(file=as_text(fates["file"]), detail=as_text(fates["detail"]))
+    def safe(text: pd.Series) -> pd.Series:
+        codes, distinct = text.factorize(use_na_sentinel=False)
+        return as_text(pd.Series(distinct)).iloc[codes].set_axis(text.index)
+
+    return fates.assign(file=safe(fates["file"]), detail=safe(fates["detail"]))
 
 
 def fate_lines(fates: pd.DataFrame) -> list[str]:

@@ -42,22 +42,29 @@ def counts(table: UserTable, column: str, text: pd.Series | None = None) -> pd.S
 
 
 def _numbers(table: UserTable, column: str, text: pd.Series) -> pd.Series:
-    numbers = pd.to_numeric(text, errors="coerce").astype(float)
+    codes, distinct = text.factorize(use_na_sentinel=False)
+    numbers = pd.Series(pd.to_numeric(distinct, errors="coerce")[codes], text.index, dtype=float)
     numbers = numbers.where(numbers.abs() < 1e12)
     table.refuse((text != "") & numbers.isna(), column, "is not a number")
     return numbers
 
 
 def parties(typed: pd.Series) -> pd.Series:
-    """D, R or I from a party's letter or name, and NaN for anything else."""
+    """D, R or I from a party's letter or name, and NaN for anything else.
+
+    A fusion line, such as `DEM/WOR`, is its one major party's.
+    """
 
     def party(name: str) -> str | None:
-        name = " ".join(
-            re.findall("[a-z]+", re.sub(r"(?i)^the |party$|\(\w+\)$", "", name).lower())
-        )
-        return next((code for code, names in PARTIES.items() if re.fullmatch(names, name)), None)
+        bare = re.sub(r"(?i)^(the|prefers) |party$|\(\w+\)$", "", name.strip())
+        words = " ".join(re.findall("[a-z]+", bare.lower()))
+        return next((code for code, names in PARTIES.items() if re.fullmatch(names, words)), None)
 
-    return converted(typed, lambda name: party(name) or party(name.strip("()")))
+    def fused(name: str) -> str | None:
+        major = {party(part) for part in re.split("[/,;+&]", name)} & {"D", "R"}
+        return major.pop() if len(major) == 1 else None
+
+    return converted(typed, lambda name: party(name) or party(name.strip("()")) or fused(name))
 
 
 def known_races(

@@ -1,0 +1,1 @@
+"""Returns as the MIT Election Lab and OpenElections publish them: a row for each candidate."""
