@@ -378,6 +378,27 @@ def test_a_precinct_number_in_two_counties_is_two_districts(read, voters):
     assert list(read(text(table), by="precinct").districts) == ["Ash / 01", "Elm / 01"]
 
 
+@pytest.mark.parametrize("heading", ["town", "jurisdiction_name", "Municipality Name", "TOWNSHIP"])
+@pytest.mark.parametrize("by", ["precinct", "ward"])
+def test_two_towns_that_number_their_own_are_kept_apart(read, voters, heading, by):
+    towns = {heading: np.resize(["Ash", "Elm"], len(voters))}
+    roll = read(text(voters.assign(precinct="00001", ward="00001", **towns)), by=by)
+    assert list(roll.districts) == ["Ash / 00001", "Elm / 00001"]
+    assert set(roll.places["precinct"]) == {"Ash / 00001", "Elm / 00001"}
+
+
+def test_a_countys_precinct_that_straddles_two_towns_is_one(read, voters):
+    table = voters.assign(precinct=voters.index // 100 + 1, town=voters.index // 350)
+    roll = read(text(table), by="precinct")
+    assert list(roll.districts) == list("123456")
+    assert any("lie in several towns" in note for note in roll.notes)
+
+
+def test_with_no_known_town_the_assumption_is_named(read, voters):
+    roll = read(text(voters.assign(lgu=np.resize(["Ash", "Elm"], len(voters)))))
+    assert any("head their column `city`" in note for note in roll.notes)
+
+
 def test_a_name_in_two_cases_is_one_district(read, voters):
     table = voters.assign(
         ward=np.resize(["Ward 10", "Ward 10", " WARD 10", "Ward 2", ""], len(voters))
@@ -393,6 +414,9 @@ REFUSED = {
     "two columns named WARD": lambda v: [text(v.assign(WARD="1"))],
     "blank for every voter": lambda v: [text(v.assign(ward=""))],
     "no voting history": lambda v: [text(v.select_dtypes(exclude=bool))],
+    "give no day: 2022 Special": lambda v: [
+        text(v.select_dtypes(exclude=bool).assign(**{"2022 Special": "Y"}))
+    ],
     "history only": lambda v: [text(ballots(v))],
     "no registered voters": lambda v: [text(v.head(0))],
     "registration dates cannot be read": lambda v: [text(v.assign(registration_date="soon"))],
@@ -501,7 +525,13 @@ def test_a_party_after_the_letter_for_absentee(read, voters):
     assert_parties(read(text(voters.assign(**marks))), voters, party)
 
 
-@pytest.mark.parametrize("heading", ["G2022", "Gen 22", "Nov 2022", "2022-11-07"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "G2022", "Gen 22", "Nov 2022", "2022-11-07", "2022 Gen Election Participation",
+        "voted_gen_2022", "GenElection22", "November 2022 turnout", "2022 Midterm",
+    ],
+)  # fmt: skip
 def test_a_general_election_headed_briefly_or_a_day_out(read, voters, heading):
     assert_holds(read(text(voters.rename(columns={"2022-11-08": heading}))), voters)
 

@@ -13,7 +13,7 @@ from ballotbook.calendar import election_day
 from ballotbook.errors import BallotBookError
 from ballotbook.uploads.dates import TIME
 from ballotbook.voters.chunks import cells
-from ballotbook.voters.columns import SHORT_PRIMARY, Columns, election_days
+from ballotbook.voters.columns import SAYS_PRIMARY, Columns, election_days
 from ballotbook.voters.elections import meant_day
 from ballotbook.voters.layout import Layout
 from ballotbook.voters.roll import PARTIES, party_number
@@ -25,7 +25,7 @@ NO_VOTE = re.compile(
     r"|ineligib|unregist|reject|spoil|under\W?(18|age)|too young|^(dnv|n/?[vre])$"
 )
 ZERO = re.compile(r"0+([.,]0*)?")
-PRIMARY = re.compile(rf"primary|^pri$|^ppp$|{SHORT_PRIMARY}", re.IGNORECASE)
+PRIMARY = re.compile(rf"^ppp$|{SAYS_PRIMARY}", re.IGNORECASE)
 NOT_PRIMARY = re.compile("gen|special|munic|local|city|town|school|non.?partisan", re.IGNORECASE)
 PRIMARY_MONTHS = range(2, 10)
 MOST_ELECTIONS = 2_000

@@ -21,9 +21,14 @@ DATED = re.compile(
     r"|\d\d?\. \d\d?\. \d{4}"
 )
 YEAR_ALONE = re.compile(r"\D*((?:19|20)?\d\d)\D*")
-SHORT_GENERAL, SHORT_PRIMARY = (
-    rf"^(?:{word})[\W_]*\d\d(?:\d\d)?$|^\d\d(?:\d\d)?[\W_]*(?:{word})$"
-    for word in ("g|gen|nov|november", "p|pri|prim")
+# A heading's kind of election: in full, as a short word among others, or as a letter by the year.
+SAYS_GENERAL, SAYS_PRIMARY = (
+    rf"{full}|(?<![a-z])(?:{short})(?:elec|(?![a-z]))"
+    rf"|^{letter}[\W_]*\d\d(?:\d\d)?$|^\d\d(?:\d\d)?[\W_]*{letter}$"
+    for full, short, letter in (
+        ("general|midterm|presidential.?election", "gen|genl|nov|november", "g"),
+        ("primary", "pri|prim", "p"),
+    )
 )
 # Columns that are about an election, and do not say who voted in it.
 ABOUT = re.compile("ballot.?type|return|request|sent\\b|mailed|eligib|score|propensity|precinct")
@@ -111,8 +116,7 @@ def _dated(
     dates = election_days(found.values(), latest_year)
     days, left_out = {}, []
     for name, text in headings.items():
-        is_general = re.search(f"general|{SHORT_GENERAL}", text)
-        is_primary = re.search(f"primary|{SHORT_PRIMARY}", text)
+        is_general, is_primary = re.search(SAYS_GENERAL, text), re.search(SAYS_PRIMARY, text)
         is_worded = bool(words and re.search(words, text, re.IGNORECASE))
         if name in found:
             day, is_bare = dates[found[name]], not re.search("[a-z]{2}", DATED.sub("", text))
@@ -124,7 +128,7 @@ def _dated(
             is_worded or is_general or is_primary or text.isdigit()
         ):
             start = parse_date(f"1/1/{match[1]}", latest_year) or date.min
-            is_other = re.search("special|runoff|presidential.?primary|district|assembly", text)
+            is_other = re.search("special|run.?off|pres.*pri|district|assembly", text)
             if is_general and not is_other and not is_primary:
                 days[name] = election_day(start.year)
             elif primary and is_primary and not is_other:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,10 @@ SPELT_NUMBER = re.compile(
 )
 TWO_COUNTIES = (
     "its name is used in several counties, which may be several places: add a city column"
+)
+NO_TOWNS = (
+    "No column is known to name a town, so each {} is taken to be one place. If the file has "
+    "several towns that number their own, head their column `city`."
 )
 
 
@@ -95,6 +100,8 @@ def locate(
         )
     for column in ("county", "city"):
         table[column] = _shared(table[column], voters)
+    layout, about_towns = _with_towns(table, voters, roles, layout)
+    notes += about_towns
     precinct = _shared(_qualified(table, "precinct", roles.get("precinct", ""), layout), voters)
     district = _qualified(table, "district", by, layout).pipe(_shared, voters)
     if not by:
@@ -180,6 +187,35 @@ def _has_surnames(table: pd.DataFrame, column: str, heading: str, voters: pd.Ser
     overlap = (sizes**2 / rows.transform("sum") / columns.transform("sum")).sum()
     chi_square, freedom = sizes.sum() * (overlap - 1), (rows.ngroups - 1) * (columns.ngroups - 1)
     return freedom > 0 and chi_square < HOUSEHOLD * (freedom + 2)
+
+
+def _with_towns(
+    table: pd.DataFrame, voters: pd.Series, roles: dict[str, str], layout: Layout
+) -> tuple[Layout, list[str]]:
+    """The layout, with precincts among a town's own if they seem to be; and what was assumed.
+
+    A county's precinct may straddle two towns. But if the towns share the county's first precinct,
+    or most of their voters are in shared ones, each town numbers its own.
+    """
+    heading, by = roles.get("precinct", ""), roles.get("district", "")
+    is_precinct = bool(by) and (by == heading or bool(matching(["precinct*"], [by])))
+    if "city" not in roles:
+        is_numbered = _place_keys(table["district"]).eq("1").any()
+        if is_numbered and (is_precinct or matching(layout.within_city, [by])):
+            return layout, [NO_TOWNS.format(by)]
+        return layout, []
+    names = table["district" if is_precinct else "precinct"]
+    in_town = table.assign(name=names)[(table["city"] != "") & (names != "")]
+    is_shared = in_town.groupby(["county", "name"])["city"].transform("nunique") > 1
+    if not is_shared.any() or matching(layout.within_city, [heading]):
+        return layout, []
+    first = in_town.groupby("county")["name"].transform(lambda own: _in_order(own)[0])
+    sizes = voters[in_town.index]
+    if is_shared[in_town["name"] == first].any() or sizes[is_shared].sum() > sizes.sum() / 2:
+        own = [heading, by] if is_precinct else [heading]
+        return replace(layout, within_city=[*layout.within_city, *filter(None, own)]), []
+    shared = in_town.loc[is_shared, "name"].nunique()
+    return layout, [f"Precincts that lie in several towns, and are each taken as one: {shared:,}."]
 
 
 def _qualified(table: pd.DataFrame, column: str, heading: str, layout: Layout) -> pd.Series:

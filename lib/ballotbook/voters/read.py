@@ -13,7 +13,7 @@ import pyarrow as pa
 from ballotbook.errors import BallotBookError
 from ballotbook.voters.ballots import ANYBODY, Ballots
 from ballotbook.voters.chunks import cells, chunks
-from ballotbook.voters.columns import Columns, choose_columns
+from ballotbook.voters.columns import COLUMNS_NAMED, Columns, choose_columns
 from ballotbook.voters.files import VoterFile, open_files
 from ballotbook.voters.gaps import LEAST_PART
 from ballotbook.voters.ids import Identities, county_keys, id_forms, id_keys, identify
@@ -106,13 +106,14 @@ class Reader:
         self.histories = [table for table in tables if not table[1].lists_voters]
         if not self.lists:
             raise BallotBookError("These files hold voting history only: add the list of voters.")
+        self.undated = dict.fromkeys(name for _, columns in tables for name in columns.left_out)
         if not any(columns.elections or "election" in columns.roles for _, columns in tables):
+            undated = ", ".join(list(self.undated)[:COLUMNS_NAMED])
             raise BallotBookError(
                 "These files hold no voting history: add the history file, or columns headed with "
-                "each election's date."
+                "each election's date." + (f" These give no day: {undated}." if undated else "")
             )
         self.roles = {role: name for _, found in self.lists for role, name in found.roles.items()}
-        self.undated = dict.fromkeys(name for _, columns in tables for name in columns.left_out)
         self.ballots = Ballots(tables[0][0].layout)
         self.lost, self.counts = Counter[str](), Counter[str]()
 
