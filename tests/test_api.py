@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import ballotbook as bb
-from ballotbook.errors import BallotBookError
+from ballotbook import BallotBookError
 from ballotbook.manifest import hashes
 from ballotbook.paths import fitted_folder
 
@@ -34,12 +34,75 @@ def test_a_forecast_is_scored_against_the_results_that_are_held():
         ({"priors": {"money": (0, 1)}}, "no prior that is on"),
         ({"priors": {"state": (0, 1)}}, "above 0"),
         ({"predictors": {"lean": "college"}}, "already has"),
+        ({"priors": {"state": 0.1}}, "a centre and a spread"),
+        ({"priors": {"state": (float("nan"), 0.1)}}, "a centre and a spread"),
         ({"inputs": ["tarot"]}, "is no input"),
     ],
 )
 def test_a_design_that_would_change_nothing_or_cannot_be_fitted_is_refused(changes, cause):
     with pytest.raises(BallotBookError, match=cause):
         bb.design(**changes)
+
+
+def test_a_day_and_a_number_are_taken_as_pandas_and_people_give_them():
+    forecast = bb.forecast(pd.Timestamp("2026-10-22 09:30"), sims=1e2)
+    assert (str(forecast.as_of), len(forecast.shares)) == ("2026-10-22", 100)
+
+
+def test_a_release_is_scored_against_a_table():
+    results = pd.DataFrame({"winner_party": "R", "dem_share": 0.485}, index=["2026-senate-TX"])
+    for table in (results.rename_axis("race_id"), results.reset_index(names="race_id")):
+        assert bb.score("v1", table).by_race["actual_share"].tolist() == [0.485]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: bb.forecast("22 October"), "is not a day"),
+        (lambda: bb.forecast(sims=0), "sims must be a whole number"),
+        (lambda: bb.forecast(sims="many"), "sims must be a whole number"),
+        (lambda: bb.forecast(seed=-1), "seed must be a whole number"),
+        (lambda: bb.forecast("2026-10-22", 1000), "as in sims=1000"),
+        (lambda: bb.forecast(columns=pd.DataFrame()), "without a design"),
+        (lambda: bb.score("v0"), "holds no forecast"),
+        (lambda: bb.score(pd.DataFrame()), "must be a forecast or its folder"),
+        (lambda: bb.experiment(bb.design(), cycles=[]), "at least one cycle"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, cause):
+    with pytest.raises(BallotBookError, match=cause):
+        call()
+
+
+def with_predictor(expression, columns=None):
+    design = bb.design(predictors={"mine": expression}, priors={"mine": (0.5, 0.001)})
+    return bb.forecast("2026-10-22", design, columns, sims=200).races.set_index("race_id")
+
+
+@pytest.mark.sources
+@pytest.mark.parametrize(
+    ("expression", "columns", "cause"),
+    [
+        ("college / open", None, "'mine', which is college / open, is infinite or not a number"),
+        ("colege", None, "'colege', which is no column. The nearest are college"),
+        ("college *", None, "cannot be worked out"),
+        ("x", pd.DataFrame({"x": [1]}), "'0' is no race"),
+        ("x", pd.DataFrame({"x": 1}, ["2026-senate-TX", "2026-senat-NC"]), "2026-senate-NC"),
+        ("x", pd.DataFrame({"x": 1}, ["2026-senate-TX", "2026 Senate tx"]), "twice"),
+        ("x", pd.DataFrame({"x": "high"}, ["2026-senate-TX"]), "must hold numbers"),
+        ("lean", pd.DataFrame({"lean": 1}, ["2026-senate-TX"]), "already have"),
+    ],
+)
+def test_a_predictor_that_cannot_be_had_is_an_error(expression, columns, cause):
+    with pytest.raises(BallotBookError, match=cause):
+        with_predictor(expression, columns)
+
+
+@pytest.mark.sources
+def test_columns_reach_their_race_however_its_id_is_given():
+    typed = pd.DataFrame({"race_id": ["2026-house-wy", "1976-senate-TX"], "x": 1})
+    moved = with_predictor("x", typed)["dem_share"] - with_predictor("0 * lean")["dem_share"]
+    assert moved.idxmax() == "2026-house-WY-01" and moved.max() > 0.03
 
 
 @pytest.mark.sources

@@ -3,10 +3,15 @@
 from importlib import import_module
 from typing import Any
 
+from ballotbook.errors import BallotBookError
+
 SIMS = 20_000
 SEED = 2026
 
-__all__ = ["design", "experiment", "forecast", "posterior", "priors", "score", "training_tables"]
+__all__ = [
+    "BallotBookError", "design", "experiment", "forecast", "posterior", "priors", "score",
+    "training_tables",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

@@ -1,11 +1,15 @@
 """What `import ballotbook` offers. docs/python.md is its manual."""
 
+import math
 import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
+from numbers import Real
+from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
@@ -15,6 +19,8 @@ from ballotbook.election.experiment import Experiment, compare, quick_forecast
 from ballotbook.election.run import race_cycles, run
 from ballotbook.election.tables import write_forecast
 from ballotbook.errors import BallotBookError
+from ballotbook.history.president_results import contests
+from ballotbook.history.races import races
 from ballotbook.polls.design import NOISE, POLL_ERRORS, SHIFTS
 from ballotbook.publish.registry import BY_NAME
 from ballotbook.races.design import FUNDAMENTALS, INPUTS, NATIONAL, PUBLISHED, RACE_ERRORS, RATINGS
@@ -24,6 +30,7 @@ from ballotbook.scorecard.card import Scorecard
 from ballotbook.scorecard.files import score_files
 from ballotbook.stats.design import Design, Prior
 from ballotbook.stats.inference import inference_data
+from ballotbook.uploads.places import nearest_races, race_ids, spelt_id
 
 EVE = election_eve(DEFAULT_CYCLE)
 _GROUPS = (
@@ -38,6 +45,7 @@ _GROUPS = (
 _PRIORS = {name: prior for group in _GROUPS for name, prior in group.items()}
 # A new predictor's prior: about two points of vote share for each unit, either way.
 PREDICTOR_SPREAD = 0.08
+LEAST_SIMS = 1
 
 
 def forecast(
@@ -48,10 +56,14 @@ def forecast(
     seed: int = SEED,
 ) -> Forecast:
     """The published forecast for a day, or that of a `design`, which is refitted in memory."""
-    day = date.fromisoformat(str(as_of))
+    day, sims, seed = _day(as_of), _whole("sims", sims, LEAST_SIMS), _whole("seed", seed, 0)
     if design is None:
+        if columns is not None:
+            raise BallotBookError(
+                "columns change nothing without a design whose predictors use them."
+            )
         return run(day, sims, seed)
-    return quick_forecast(day, design, pd.DataFrame() if columns is None else columns, sims, seed)
+    return quick_forecast(day, _design(design), _by_race(columns), sims, seed)
 
 
 def posterior(name: str) -> xr.DataTree:
@@ -70,11 +82,20 @@ def training_tables(cycle: int = DEFAULT_CYCLE) -> dict[str, pd.DataFrame]:
     return {name: table.copy() for name, table in known(cycle).items()}
 
 
-def score(forecast: Forecast, results: Path | str | None = None) -> Scorecard:
-    """Against a file as `ballotbook score` takes it, or else the results that the project holds."""
-    with tempfile.TemporaryDirectory() as folder:
-        write_forecast(forecast, Path(folder), compact=True)
-        return score_files(Path(folder), Path(results) if results else None, None).card
+def score(
+    forecast: Forecast | Path | str, results: pd.DataFrame | Path | str | None = None
+) -> Scorecard:
+    """A forecast, its folder or a release, against a table or file as `ballotbook score` takes it,
+    or else the results that the project holds."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if isinstance(forecast, Forecast):
+            write_forecast(forecast, Path(scratch), compact=True)
+            forecast = scratch
+        if isinstance(results, pd.DataFrame):
+            results.to_csv(saved := Path(scratch) / "results.csv", index=any(results.index.names))
+            results = saved
+        path = None if results is None else _path("results", results, "a table or a file")
+        return score_files(_path("forecast", forecast, "a forecast or its folder"), path).card
 
 
 def priors() -> pd.DataFrame:
@@ -91,6 +112,9 @@ def design(
     `predictors` (Python expressions in the races' columns, by name), or other `inputs`."""
     base, priors, predictors = Design(tuple(inputs)), priors or {}, predictors or {}
     _check("input", base.inputs, INPUTS)
+    for name, pair in priors.items():
+        if not (np.shape(pair) == (2,) and all(map(_is_number, pair))):
+            raise BallotBookError(f"{name}: give a centre and a spread, as in (0.08, 0.1).")
     _check("prior that is on", priors, [*base.priors(_PRIORS), *predictors])
     if taken := predictors.keys() & {*_PRIORS, "spread"}:
         raise BallotBookError(f"The model already has a term named {taken.pop()!r}.")
@@ -113,9 +137,69 @@ def experiment(
     sims: int = SIMS,
 ) -> Experiment:
     """The backtest and the forecast, under the published design and under yours."""
-    _check("cycle to walk forward over", cycles := list(cycles), BACKTEST_CYCLES)
-    columns = pd.DataFrame() if columns is None else columns
-    return compare(date.fromisoformat(str(as_of)), design, columns, cycles, sims)
+    cycles = list(dict.fromkeys(cycles)) if isinstance(cycles, Iterable) else [cycles]
+    if not cycles:
+        raise BallotBookError(f"Give at least one cycle, as in cycles=[{BACKTEST_CYCLES[-1]}].")
+    _check("cycle to walk forward over", cycles, BACKTEST_CYCLES)
+    day, sims = _day(as_of), _whole("sims", sims, LEAST_SIMS)
+    return compare(day, _design(design), _by_race(columns), cycles, sims)
+
+
+def _day(as_of: object) -> date:
+    try:
+        return datetime.fromisoformat(str(as_of)).date()
+    except ValueError as error:
+        raise BallotBookError(f"{as_of!r} is not a day: write it as '{EVE}'.") from error
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _whole(name: str, value: float, least: int) -> int:
+    if not _is_number(value) or value % 1 or value < least:
+        raise BallotBookError(f"{name} must be a whole number, {least} or more, and is {value!r}.")
+    return int(value)
+
+
+def _path(name: str, given: object, wanted: str) -> Path:
+    if not isinstance(given, str | PathLike):
+        raise BallotBookError(f"{name} must be {wanted}, and is of type {type(given).__name__}.")
+    return Path(given)
+
+
+def _design(given: object) -> Design:
+    if not isinstance(given, Design):
+        raise BallotBookError(
+            f"design must come from ballotbook.design(), and is of type {type(given).__name__}. "
+            "Give other arguments by name, as in sims=1000."
+        )
+    return given
+
+
+def _by_race(columns: pd.DataFrame | None) -> pd.DataFrame:
+    """Under our spelling of each id, since a race that is not found would be given nought."""
+    if columns is None:
+        return pd.DataFrame()
+    table = pd.DataFrame(columns)
+    table = table.set_index("race_id") if "race_id" in table else table
+    typed = pd.Series(table.index.map(str), dtype=str)
+    ours = pd.concat([races()["race_id"], contests()["race_id"]])
+    ids = race_ids(typed, ours)
+    # A table may well reach beyond the elections that can be forecast.
+    year = typed.map(spelt_id).astype(str).str[:4].astype(float)
+    is_beyond = (year < min(race_cycles())) | (year > max(race_cycles()))
+    if len(unknown := typed[ids.isna() & (~is_beyond | ids.isna().all())]):
+        raise BallotBookError(
+            f"columns must be by race id, and {unknown.iloc[0]!r} is no race"
+            f"{nearest_races(unknown, ours).iloc[0]}."
+        )
+    table = table.set_axis(ids)[ids.notna().to_numpy()]
+    if table.index.has_duplicates:
+        raise BallotBookError(f"columns gives {table.index[table.index.duplicated()][0]} twice.")
+    if len(text := table.select_dtypes(exclude=["number", "bool"]).columns):
+        raise BallotBookError(f"columns must hold numbers, and {text[0]!r} does not.")
+    return table.astype(float)
 
 
 def _check(kind: str, given: Iterable[object], known: Iterable[object]) -> None:

@@ -55,3 +55,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         make_app(arguments[:1])(arguments)
     except (BallotBookError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: there is not enough memory. Ask for fewer --sims, or give a smaller file.")

@@ -11,6 +11,7 @@ from ballotbook.calendar import BACKTEST_CYCLES, cycle_of
 from ballotbook.election.ledger import race_losses, version_1_losses, walk, walk_inputs
 from ballotbook.election.run import load_cycle, run_cycle, turnout_artifacts
 from ballotbook.election.walk import compact
+from ballotbook.errors import BallotBookError
 from ballotbook.history.view import View
 from ballotbook.races.design import PUBLISHED
 from ballotbook.races.fits import known, learn_quickly
@@ -70,12 +71,14 @@ def compare(
 
 def _joined(tables: Tables, columns: pd.DataFrame) -> Tables:
     """A race that `columns` leaves out has nought in each."""
-    return {
-        name: table.join(columns.reindex(table.index).fillna(0.0))
-        if "races" in name.split()
-        else table
-        for name, table in tables.items()
-    }
+    joined = dict(tables)
+    for name, table in tables.items():
+        if "races" not in name.split():
+            continue
+        if len(taken := columns.columns.intersection(table.columns)):
+            raise BallotBookError(f"The races already have a column named {taken[0]!r}.")
+        joined[name] = table.join(columns.reindex(table.index).fillna(0.0))
+    return joined
 
 
 def _baseline(inputs: Tables) -> Tables:

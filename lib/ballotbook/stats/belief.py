@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ballotbook.errors import BallotBookError
+
 # Degrees of freedom of the draws. One year in ten or so, everything misses by more than usual.
 DRAWN_TAILS = 8
 
@@ -15,6 +17,17 @@ class Belief:
 
     mean: pd.Series  # by race id
     covariance: np.ndarray
+
+    def __post_init__(self) -> None:
+        """A share that is not a number is below no half, so it would be drawn as a sure loss."""
+        is_number = np.isfinite(self.mean.to_numpy(float)) & np.isfinite(self.covariance).all(
+            axis=1
+        )
+        if not is_number.all():
+            raise BallotBookError(
+                f"The forecast of {self.mean.index[~is_number][0]} is not a number. Check the "
+                "priors, predictors and inputs that you changed."
+            )
 
     @property
     def sd(self) -> pd.Series:

@@ -1,11 +1,14 @@
 """What a model is made of: the inputs that are on, and a prior for each number that it learns."""
 
+import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+
+from ballotbook.errors import BallotBookError
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,32 @@ def columns(table: pd.DataFrame, priors: Mapping[str, Prior]) -> pd.DataFrame:
     """What each prior multiplies, under its name. Text gives a column for each of its values."""
     names, blocks = [], [np.empty((len(table), 0))]
     for name, prior in priors.items():
-        # The expressions are the model's own code, as written in a design.
-        values = pd.Series(eval(prior.column, {}, table), table.index)
+        values = _evaluated(table, name, prior.column)
         block = pd.get_dummies(values) if values.dtype.kind == "O" else values.to_frame()
         names += [name] * block.shape[1]
         blocks.append(block.to_numpy(float))
+        if len(wrong := table.index[~np.isfinite(blocks[-1]).all(axis=1)]):
+            raise BallotBookError(
+                f"The term {name!r}, which is {prior.column}, is infinite or not a number in "
+                f"{len(wrong):,} rows, such as {wrong[0]}. Does it divide by nought?"
+            )
     return pd.DataFrame(np.hstack(blocks), table.index, names)
+
+
+def _evaluated(table: pd.DataFrame, name: str, expression: str) -> pd.Series:
+    try:
+        # The expressions are the model's own code, as written in a design.
+        return pd.Series(eval(expression, {}, table), table.index)
+    except NameError as error:
+        nearest = difflib.get_close_matches(error.name or "", table.columns, cutoff=0)
+        raise BallotBookError(
+            f"The term {name!r} uses {error.name!r}, which is no column. "
+            f"The nearest are {', '.join(nearest)}."
+        ) from error
+    except (ArithmeticError, AttributeError, SyntaxError, TypeError, ValueError) as error:
+        raise BallotBookError(
+            f"The term {name!r}, which is {expression}, cannot be worked out: {error}."
+        ) from error
 
 
 @dataclass(frozen=True)
