@@ -1,4 +1,4 @@
-"""No command destroys a file that is not its own. format1/ holds what version 1.0.0 wrote."""
+"""No command destroys a file that is not its own. format1/ holds a forecast of version 1.0.0."""
 
 import json
 import shutil
@@ -76,12 +76,12 @@ def test_a_release_and_the_projects_data_are_refused_by_any_path(tmp_path):
             pytest.fail("the work began")
 
 
-@pytest.mark.parametrize("command", ["score", "win-number"])
-def test_what_version_1_wrote_with_no_manifest_is_replaced_whole(tmp_path, command):
-    out = shutil.copytree(FORMAT_1 / command, tmp_path / "out")
-    first = sorted(visible(out))[0]
-    write(out, command, first)
-    assert visible(out) == {first: b"new"}
+def test_output_with_no_record_is_kept_and_the_remedy_named(tmp_path):
+    write(tmp_path, "score", "a.csv")
+    (tmp_path / ".score.json").unlink()
+    with pytest.raises(BallotBookError, match=r"no record .* Move or delete the old files"):
+        write(tmp_path, "score", "a.csv")
+    assert visible(tmp_path) == {"a.csv": b"new"}
 
 
 def test_a_version_1_forecast_is_replaced_whole(old_forecast):

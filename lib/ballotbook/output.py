@@ -13,32 +13,6 @@ from ballotbook.errors import BallotBookError
 from ballotbook.manifest import MANIFEST, hashes, read_manifest
 from ballotbook.paths import DATA
 
-# Version 1.0.0 kept no record of what these commands wrote, so a file is known by its opening.
-_RACE = "race_id,office,state,dem_side,rep_side,dem_win_prob,dem_share,share_lo80,share_hi80,winner"
-_DISTRICT = "district,voters,ballots,ballots_lo80,ballots_hi80,win_number,ballots_p95,last_ballots"
-UNRECORDED = {
-    "backtest": {
-        "backtest_races.csv": "model,as_of,race_id,dem_win_prob,dem_share,share_lo80,share_hi80,",
-        "backtest_seats.csv": "model,as_of,office,dem_seats,seats_lo80,seats_hi80,actual_seats,",
-        "backtest_turnout.csv": "model,year,fips,turnout,turnout_lo80,turnout_hi80,actual,crps,",
-    },
-    "score": {
-        "by_place.csv": "level,place,state,name,cvap,turnout,turnout_lo80,turnout_hi80,provisional",
-        "by_race.csv": _RACE,
-        "calibration.csv": "forecast,observed,count\n",
-        "left_out.csv": "id,reason\n",
-        "misses.csv": _RACE,
-        "scores.csv": "office,races,brier,log_loss,share_mae,coverage80,counted,wrong_calls,",
-        "turnout_scores.csv": "level,places,mae,weighted_mae,mean_error,coverage80,provisional\n",
-    },
-    "win-number": {
-        "districts.csv": f"{_DISTRICT}\n",
-        "past_elections.csv": f"election,{_DISTRICT},actual\n",
-        "report.html": "style-src 'unsafe-inline'\">\n<title>Win numbers for ",
-        "voter_probabilities.csv": "voter_id,district,probability\n",
-    },
-}
-
 
 @contextmanager
 def writing(out: Path, command: str, inputs: Iterable[Path | None] = ()) -> Iterator[Path]:
@@ -54,12 +28,17 @@ def writing(out: Path, command: str, inputs: Iterable[Path | None] = ()) -> Iter
         if not (folder / record).exists():
             written = {"outputs": hashes(folder.iterdir(), folder)}
             (folder / record).write_text(json.dumps(written, indent=2) + "\n", encoding="utf-8")
-        new, own = {path.name for path in folder.iterdir()}, _own_files(out, command, record)
+        new, own = {path.name for path in folder.iterdir()}, _own_files(out, record)
         given = [path for path in inputs if path and path.exists()]
         for path in (out / name for name in sorted(new | own) if (out / name).exists()):
             if any(map(path.samefile, given)):
                 raise BallotBookError(
                     f"This would overwrite its input {path}: choose another --out."
+                )
+            if not own:
+                raise BallotBookError(
+                    f"{path} would be overwritten, and {out} has no record that `ballotbook "
+                    f"{command}` wrote it. Move or delete the old files, or choose another --out."
                 )
             if path.name not in own:
                 raise BallotBookError(
@@ -105,21 +84,12 @@ def _scratch(target: Path) -> Iterator[Path]:
         yield folder
 
 
-def _own_files(out: Path, command: str, record: str) -> set[str]:
+def _own_files(out: Path, record: str) -> set[str]:
     """A file that has been edited since is the user's."""
-    if recorded := read_manifest(out / record).get("outputs"):
-        present = hashes((p for p in out.iterdir() if p.name in recorded and p.is_file()), out)
-        return {record} | {name for name in present if present[name] == recorded[name]}
-    openings = UNRECORDED.get(command, {}).items()
-    return {name for name, opening in openings if _opens_with(out / name, opening)}
-
-
-def _opens_with(path: Path, opening: str) -> bool:
-    if not path.is_file():
-        return False
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        start = file.read(500)
-    return opening in start if path.suffix == ".html" else start.startswith(opening)
+    if not (recorded := read_manifest(out / record).get("outputs")):
+        return set()
+    present = hashes((p for p in out.iterdir() if p.name in recorded and p.is_file()), out)
+    return {record} | {name for name in present if present[name] == recorded[name]}
 
 
 def _move_in(folder: Path, out: Path, outdated: Iterable[str]) -> None:
