@@ -3,11 +3,14 @@
 from importlib import import_module
 from typing import Any
 
+from ballotbook.errors import BallotBookError
+
 SIMS = 20_000
 SEED = 2026
 
 __all__ = [
-    "design", "experiment", "forecast", "posterior", "priors", "score", "swing", "training_tables",
+    "BallotBookError", "design", "experiment", "forecast", "posterior", "priors", "score",
+    "swing", "training_tables",
 ]  # fmt: skip
 
 

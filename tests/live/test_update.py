@@ -15,6 +15,8 @@ from ballotbook.live import feeds
 from ballotbook.live import update as updating
 from ballotbook.live.record import read_record, record_path, records, write_record
 from ballotbook.publish.registry import BY_NAME
+from ballotbook.reports import score_report
+from ballotbook.scorecard.files import score_files
 
 pytestmark = pytest.mark.sources
 MAY, JUNE = date(2028, 5, 25), date(2028, 6, 1)
@@ -113,3 +115,15 @@ def test_a_feed_that_fails_is_named_and_loses_nothing(folder, pages, monkeypatch
         assert contents(folder) == before
     updating.take_feeds(JUNE, accept_shorter=True)
     assert len(pd.read_csv(folder / "polls" / "feed-polls-senate.csv")) == 700
+
+
+def test_any_published_day_can_be_scored(folder, tmp_path):
+    record, _ = updating.publish(MAY)
+    results = tmp_path / "results.csv"
+    results.write_text("race_id,winner_party,dem_share\n2028-senate-NC,D,0.52\n")
+    scored = score_files(record_path(MAY), results)
+    chance = record.odds.at["2028-senate-NC", "dem_win_prob"]
+    assert scored.card.scores["brier"].iloc[0] == pytest.approx((1 - chance) ** 2)
+    assert scored.folder.day.date() == MAY
+    score_report.write(scored, tmp_path)
+    assert "North Carolina" in (tmp_path / "report.html").read_text()

@@ -32,15 +32,15 @@ def score(
         or returns as the MIT Election Lab or OpenElections publish them. By default, the results
         that Ballot Book holds for a past election.
     forecast
-        A folder written by `ballotbook forecast`, or a release, whose latest forecast of the
-        election is scored.
+        A folder written by `ballotbook forecast`, a day's file in data/YEAR/published/, or a
+        release, whose latest forecast of the election is scored.
     out
         The folder for the tables and report.html. Without it, the scores are only printed.
     ballots
         A CSV or Excel file with ballots by county (fips) or by state, to score turnout.
     against
-        Rivals' forecasts, with race_id and dem_win_prob, and optionally peer, as_of and dem_share.
-        Each meets our forecast nearest to its day, within three days.
+        Rivals' forecasts, with race_id (or state) and dem_win_prob, and optionally peer, as_of and
+        dem_share. Each meets our forecast nearest to its day, within three days.
     provisional
         Mark every result as provisional.
     """

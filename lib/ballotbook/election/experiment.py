@@ -12,6 +12,7 @@ from ballotbook.election.campaigns import campaign_and_past
 from ballotbook.election.ledger import QUICK_BACKTEST, rule_losses, walk
 from ballotbook.election.run import load_cycle, run_cycle
 from ballotbook.election.walk import campaign_days
+from ballotbook.errors import BallotBookError
 from ballotbook.history.view import View
 from ballotbook.races.design import PUBLISHED
 from ballotbook.races.fits import known, learn_quickly
@@ -81,9 +82,11 @@ def compare(
 
 def _joined(tables: Tables, columns: pd.DataFrame) -> Tables:
     """A race that `columns` leaves out has nought in each."""
-    return {
-        name: table.join(columns.reindex(table.index).fillna(0.0))
-        if "races" in name.split()
-        else table
-        for name, table in tables.items()
-    }
+    joined = dict(tables)
+    for name, table in tables.items():
+        if "races" not in name.split():
+            continue
+        if len(taken := columns.columns.intersection(table.columns)):
+            raise BallotBookError(f"The races already have a column named {taken[0]!r}.")
+        joined[name] = table.join(columns.reindex(table.index).fillna(0.0))
+    return joined

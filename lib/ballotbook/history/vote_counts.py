@@ -10,7 +10,6 @@ from ballotbook.history.races import races, results
 from ballotbook.history.schema import FLAG, NUMBER, POSITIVE, TEXT, WHOLE, Column, checked, share
 from ballotbook.sources.county_counts import county_returns
 from ballotbook.sources.party_votes import read_district_votes, read_later_senate
-from ballotbook.sources.state_turnout import read_recent_governors
 from ballotbook.store import cached
 
 FIRST_YEAR = 2000
@@ -55,10 +54,10 @@ def _presidency() -> pd.DataFrame:
 
 
 def _odd_years() -> pd.DataFrame:
-    """For races that the results lack, as they do Louisiana's. All the votes of the last round
+    """For races that the results lack. All the votes of the last round
     stand in for the two sides'."""
-    older = county_returns("governor").groupby(["year", "state"])["count"].sum()
-    table = older.combine_first(read_recent_governors()).reset_index(name="votes")
+    table = county_returns("governor").groupby(["year", "state"])["count"].sum()
+    table = table.reset_index(name="votes")
     table = table[table["year"] % 2 == 1]
     return table.assign(
         race_id=table["year"].astype(str) + "-governor-" + table["state"],

@@ -17,7 +17,7 @@ from ballotbook.reads import data_file, data_files
 from ballotbook.store import remembered
 
 SHARES = ["dem_share", "share_lo80", "share_hi80"]
-SEATS = ["dem_seats", "seats_lo80", "seats_hi80"]
+SEATS = ["dem_seats", "seats_lo80", "seats_hi80", "dem_seats_mean", "rep_seats_mean"]
 FIGURES = ["dem_win_prob", "rep_win_prob", *SHARES, *SEATS]
 DIGITS = 4
 

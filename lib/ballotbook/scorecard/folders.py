@@ -1,11 +1,15 @@
-"""A forecast as it lies on disk: one day's folder, or a release of several."""
+"""A forecast as it lies on disk: one day's folder or record, or a release of several."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from ballotbook.calendar import cycle_of
 from ballotbook.errors import BallotBookError
+from ballotbook.history.folder.files import folder_electors
+from ballotbook.history.folder.races import folder_races
+from ballotbook.history.folder.results import with_outcomes
 from ballotbook.manifest import MANIFEST, check_unaltered, read_manifest
 from ballotbook.paths import RELEASES
 from ballotbook.scorecard.card import FORECASTS, TURNOUT, turnout_places
@@ -39,27 +43,40 @@ class Folder:
         return str(read_manifest(self.path.absolute().parent / MANIFEST).get("version", ""))
 
     def races(self) -> pd.DataFrame:
-        return self._read("races", RACES).fillna({"rep_side": "R", **dict.fromkeys(BALLOT, "")})
+        races = self._read("races", RACES).fillna({"rep_side": "R", **dict.fromkeys(BALLOT, "")})
+        chance = races["dem_win_prob"]
+        # Only a seat that is certain has no share.
+        is_sound = chance.between(0, 1) & races["dem_share"].between(0, 1)
+        is_sound |= chance.isin([0, 1]) & races["dem_share"].isna()
+        if not is_sound.all():
+            raise BallotBookError(
+                f"{self.path / 'races.csv'} gives {races['race_id'][~is_sound].iloc[0]} a chance "
+                "or a share that is not a number from 0 to 1."
+            )
+        return races
+
+    def states(self) -> pd.DataFrame:
+        return self._read_if_there("states", ["state", "cvap", *TURNOUT])
 
     def places(self, needed: bool = False) -> pd.DataFrame:
         if not needed and not (self.path / "counties.csv").exists():
             return turnout_places(pd.DataFrame(), pd.DataFrame())
         return turnout_places(
-            self._read("counties", ["fips", "state", "name", "cvap", *TURNOUT]),
-            self._read("states", ["state", "cvap", *TURNOUT]),
+            self._read("counties", ["fips", "state", "name", "cvap", *TURNOUT]), self.states()
         )
 
     def chambers(self) -> pd.DataFrame:
-        if not (self.path / "chambers.csv").exists():
-            return pd.DataFrame(columns=CHAMBERS)
-        return self._read("chambers", CHAMBERS)
+        return self._read_if_there("chambers", CHAMBERS)
+
+    def _read_if_there(self, name: str, columns: list[str]) -> pd.DataFrame:
+        if (self.path / f"{name}.csv").exists():
+            return self._read(name, columns)
+        return pd.DataFrame(columns=columns).astype(_types(columns))
 
     def _read(self, name: str, columns: list[str]) -> pd.DataFrame:
-        path = self.path / f"{name}.csv"
-        types = {column: float if column in NUMBERS else str for column in columns}
+        path, types = self.path / f"{name}.csv", _types(columns)
         try:
-            check_unaltered(path)
-            table = pd.read_csv(path, dtype=types).dropna(how="all")
+            table = self._table(name, types)
             table = table.reindex(columns=[*OPTIONAL.union(table)])[columns].astype(types)
         except (FileNotFoundError, KeyError, ValueError) as error:
             raise BallotBookError(
@@ -72,11 +89,50 @@ class Folder:
             )
         return table
 
+    def _table(self, name: str, types: dict[str, type]) -> pd.DataFrame:
+        check_unaltered(self.path / f"{name}.csv")
+        return pd.read_csv(self.path / f"{name}.csv", dtype=types).dropna(how="all")
+
+
+class PublishedDay(Folder):
+    """One file of the published record. Who ran comes from its cycle's folder, as of that day."""
+
+    @property
+    def day(self) -> pd.Timestamp:
+        return pd.Timestamp(self._rows("about").at["as_of", "text"])
+
+    def chambers(self) -> pd.DataFrame:
+        return self._read("chambers", CHAMBERS)
+
+    def _table(self, name: str, types: dict[str, type]) -> pd.DataFrame:
+        if name == "chambers":
+            rows = self._rows("chamber").reset_index(names="office")
+            return rows.rename(columns=lambda column: column.replace("win", "control"))
+        if name != "races":
+            raise BallotBookError(f"{self.path} records no turnout, so ballots cannot be scored.")
+        cycle, day = cycle_of(self.day), self.day.date()
+        ballot = with_outcomes(folder_races(cycle, day), cycle, day)
+        if (ballot["office"] == "president").any():
+            ballot = ballot.merge(folder_electors(cycle), how="left")
+        return ballot.join(self._rows("race"), on="race_id", how="inner")
+
+    def _rows(self, kind: str) -> pd.DataFrame:
+        try:
+            return pd.read_csv(self.path, index_col="id").loc[lambda rows: rows["kind"] == kind]
+        except (KeyError, ValueError) as error:
+            raise BallotBookError(f"{self.path} is not a day of the published record.") from error
+
+
+def _types(columns: list[str]) -> dict[str, type]:
+    return {column: float if column in NUMBERS else str for column in columns}
+
 
 def forecast_folders(folder: Path) -> list[Folder]:
-    """The folder itself or, if it is a release, each of its days, the latest last."""
+    """The folder or published day itself or, for a release, each of its days, the latest last."""
     if (folder / "races.csv").exists():
         return [Folder(folder)]
+    if folder.is_file():
+        return [PublishedDay(folder)]
     # Installed from a wheel, the releases lie inside the package.
     if not folder.exists() and folder.parent.name in ("", "releases"):
         folder = RELEASES / folder.name if (RELEASES / folder.name).exists() else folder
