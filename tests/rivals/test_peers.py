@@ -31,6 +31,17 @@ def test_its_later_shares_land_on_the_right_races(judged):
     assert judged.loc[judged["peer"].str.contains("202"), "share_mae"].max() < 0.15
 
 
+@pytest.mark.sources
+def test_its_margins_of_all_votes_become_the_two_party_shares_that_it_gave_elsewhere():
+    eve = peer_races().query("as_of == '2022-11-07'")
+    shares = eve.pivot(index="race_id", columns="peer", values="dem_share")
+    margins, deluxe = shares["FiveThirtyEight 2022"], shares["FiveThirtyEight Deluxe"].dropna()
+    assert len(deluxe) == 36
+    assert (margins - deluxe).abs().max() < 0.004
+    # On election day it gave 37.2% and 59.9%.
+    assert margins["2022-senate-KS"] == pytest.approx(37.2 / (37.2 + 59.9), abs=0.001)
+
+
 def test_a_peer_without_odds_is_compared_on_shares_and_coverage():
     key = {"race_id": ["a", "b"], "as_of": "2022-10-03"}
     ours = pd.DataFrame(key).assign(

@@ -93,10 +93,15 @@ def _fte_2020_senate() -> pd.DataFrame:
 
 
 def _fte_2022(source: str, day: str) -> pd.DataFrame:
-    """Deluxe, but named apart: it gives no odds, so it is not pooled with the years that do."""
+    """Deluxe, but named apart: it gives no odds, so it is not pooled with the years that do.
+
+    The file calls its margins two-party, but they are of all votes.
+    """
     rows = pd.read_csv(fetch(source)).query("branch in @BRANCHES")
     office = rows["branch"].map(BRANCHES)
-    shares = 0.5 + rows[["forecast", "ci_low", "ci_high"]] / 200
+    two_parties = rows["district"].map(_two_parties_percent_2022(day))
+    margins = rows[["forecast", "ci_low", "ci_high"]].div(two_parties, axis="index")
+    shares = 0.5 + margins / 2
     return shares.set_axis(["dem_share", *BOUNDS], axis="columns").assign(
         peer="FiveThirtyEight 2022",
         as_of=pd.Timestamp(day),
@@ -104,6 +109,30 @@ def _fte_2022(source: str, day: str) -> pd.DataFrame:
         state=rows["state_abbr"],
         seat=rows["district"].str.extract(r"(\d+)$")[0].astype(int).mask(office == "governor", 0),
     )
+
+
+def _two_parties_percent_2022(day: str) -> pd.Series:
+    """By Deluxe's name for each race: the percentage of all votes that it gave the two parties.
+
+    For Congress only its figure of election day survives, and that stands in for every day.
+    """
+    files = [
+        fetch("fte_forecast_senate_2022_final_shares"),
+        fetch("fte_forecast_house_2022_final_shares"),
+    ]
+    congress = pd.concat(pd.read_csv(file, index_col="district") for file in files)
+    leaders = congress["D vote"] + congress["R vote"]
+    # The votes are those of each party's leader, but the net margin counts its other candidates.
+    others = (congress["net"] - (congress["D vote"] - congress["R vote"])).abs()
+
+    governors = pd.read_csv(fetch("fte_forecast_governor"), parse_dates=["forecast_date"])
+    governors = governors[
+        (governors["forecast_date"] == day)
+        & (governors["forecast_type"] == "deluxe")
+        & governors["party"].isin(["D", "R"])
+    ]
+    by_state = governors.groupby("state")["projected_voteshare"].sum()
+    return pd.concat([leaders + others, by_state.add_suffix("-G1")])
 
 
 def _fte_2024_senate() -> pd.DataFrame:
