@@ -13,7 +13,7 @@ import pytest
 
 from ballotbook.cli.score import score as score_command
 from ballotbook.errors import BallotBookError
-from ballotbook.output import writing
+from ballotbook.output import write_tables, writing
 from ballotbook.paths import DATA, RELEASES
 
 FORMAT_1 = Path(__file__).parent / "format1"
@@ -132,3 +132,8 @@ def test_a_manifest_names_a_commit_only_if_it_is_what_ran(tree):
     assert len(commit()) == 40
     tree.edit("data/2026/race_polls.csv", ",800,", ",900,")
     assert commit() is None
+
+
+def test_no_table_holds_a_negative_nought(tmp_path):
+    write_tables({"races": pd.DataFrame({"poll_weight": [-0.0, -1e-9, -0.5]})}, tmp_path)
+    assert (tmp_path / "races.csv").read_text().split() == ["poll_weight", "0.0", "0.0", "-0.5"]

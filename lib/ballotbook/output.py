@@ -141,7 +141,8 @@ def _write_table(stem: Path, table: pd.DataFrame) -> None:
     if stem.name in ("draws", "winners"):
         table.to_parquet(f"{stem}.parquet", index=False, **_packing(table))
     else:
-        rounded = table.round(dict.fromkeys(table.select_dtypes("float"), 6))
+        # Adding nought turns -0.0 into 0.0.
+        rounded = table.assign(**table.select_dtypes("float").round(6) + 0.0)
         rounded.to_csv(f"{stem}.csv", index=False, lineterminator="\n")
 
 
