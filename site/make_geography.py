@@ -22,6 +22,8 @@ from ballotbook.uploads.places import STATES
 OUT = DATA / "geography"
 WHOLE_STATES = {"02": "02000", "09": "09000"}
 KALAWAO, MAUI = "15005", "15009"
+# In the atlas's pixels: the least area that a finger can find at full zoom, and a dot's radius.
+LEAST_AREA, DOT = 0.4, 0.7
 TILES_ACROSS, TILES_DOWN = 36, 26
 
 
@@ -41,7 +43,7 @@ def specks(atlas: Path, drawn: pd.Index) -> dict[str, shapely.Polygon]:
         if county["id"].startswith("51") and county["id"] not in drawn:
             arc = county["arcs"][0][0]
             start = topology["arcs"][max(arc, ~arc)][0] * scale + shift
-            dots[county["id"]] = shapely.Point(start).buffer(0.7, quad_segs=1)
+            dots[county["id"]] = shapely.Point(start).buffer(DOT, quad_segs=1)
     return dots
 
 
@@ -116,7 +118,10 @@ def main(atlas: Path) -> None:
     states = gpd.read_file(atlas / "counties-albers-10m.json", layer="states")
     states = states.set_index(states["name"].map(codes)).buffer(0)
     units = county_units(atlas).simplify_coverage(1.0)
-    write_shapes(units.to_dict() | specks(atlas, units.index), "counties")
+    # Maps draw in this order, so the dots lie on top.
+    is_sliver = units.area < LEAST_AREA
+    dots = units[is_sliver].centroid.buffer(DOT, quad_segs=1).to_dict()
+    write_shapes(units[~is_sliver].to_dict() | dots | specks(atlas, units.index), "counties")
     write_shapes(states.simplify_coverage(1.5).to_dict(), "states")
     # A state's centroid may lie in a lake or a gulf; its most inland point never does.
     inland = states.maximum_inscribed_circle()

@@ -2,7 +2,7 @@
 
 import { element, load, root } from "./dom.js";
 
-const MOST_ZOOM = 9;
+const MOST_ZOOM = 27;
 const tip = element("div", { class: "tip", hidden: "" });
 document.body.append(tip);
 

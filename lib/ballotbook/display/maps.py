@@ -88,10 +88,12 @@ def _outlines(name: str) -> dict[str, Spec]:
 
 
 def _features(name: str, rows: pd.DataFrame) -> list[Spec]:
-    outlines = _outlines(name)
+    """In the order of the outlines, whose smallest come last so that nothing covers them."""
+    by_id = {row["id"]: row for row in rows.to_dict("records")}
     return [
-        {"type": "Feature", "geometry": outlines[row["id"]], **row}
-        for row in rows.to_dict("records")
+        {"type": "Feature", "geometry": outline, **by_id[key]}
+        for key, outline in _outlines(name).items()
+        if key in by_id
     ]
 
 
