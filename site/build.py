@@ -20,7 +20,7 @@ BOOK = Path("_book")
 # All that Quarto reads or publishes.
 SOURCES = (
     "_quarto.yml", "index.qmd", "chapters", "references.bib", "site", "lib", "data/corrections",
-    "generated",
+    "data/sources.toml", *map(str, Path("data").glob("[0-9]*")), "generated",
 )  # fmt: skip
 # With this, one page can be rendered again and still resolve its cross-references.
 NUMBERING = Path(".quarto/xref")

@@ -3,6 +3,7 @@
 import pytest
 
 from ballotbook.book import front, scorecard, show
+from ballotbook.publish import edition
 from ballotbook.scorecard import verdict
 
 
@@ -25,3 +26,9 @@ def test_the_league_lists_each_rival_beside_our_forecast_of_its_day(blind, monke
     assert "| Turnout First | 22 October | 0.092 | 0.076 | 0.055 |" in shown[0]
     assert "| Ballot Book, version 1 | 22 October | 0.098 | 0.072 | 0.056 |" in shown[0]
     assert "| Kalshi | 2 November | 0.059 | – | – |" in shown[0]
+
+
+def test_the_real_tipping_point_is_the_win_that_made_the_majority():
+    forecast = edition.forecast(edition.day(verdict.BLIND_YEAR))
+    results = verdict.blind().results.set_index("race_id")
+    assert scorecard.real_tipping_point(forecast, results, "senate") == "2026-senate-KS"

@@ -1,5 +1,7 @@
 """The tables and charts of the verdict on the blind forecast."""
 
+from dataclasses import replace
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -8,6 +10,9 @@ from ballotbook.book import show
 from ballotbook.display import score_charts, seats, tables, theme, words
 from ballotbook.display.drawing import Drawing
 from ballotbook.display.score_charts import OFFICES, signed, size
+from ballotbook.races.result import Forecast
+from ballotbook.races.seats import tipping_points
+from ballotbook.races.winners import CODES
 from ballotbook.scorecard.card import winners_chance
 
 PEERS = {
@@ -61,6 +66,22 @@ def misses(races: pd.DataFrame, title: str, note: str, folded_under: str = "") -
     }
     formats: tables.Formats = {"Chance in 100": words.out_of_100, "Error": signed}
     show.table(pd.DataFrame(table), title, formats, note, folded_under)
+
+
+def real_tipping_point(forecast: Forecast, results: pd.DataFrame, office: str) -> str:
+    """The result, taken as one simulation. A win with no count counts as the widest, and a race
+    with no winner as nobody's."""
+    results = results.reindex(forecast.shares.columns)
+    won = results["winner_party"]
+    happened = replace(
+        forecast,
+        shares=results["actual_share"].fillna((won == "D").astype(float)).to_frame().T,
+        winners=won.map(CODES).fillna(CODES["I"]).to_frame().T,
+        seats=forecast.seats.head(1),
+    )
+    chances = tipping_points(happened, office)
+    (race_id,) = chances.index[chances == 1]
+    return race_id
 
 
 def thirds(values: pd.Series, low: str = "Fewest", high: str = "Most") -> pd.Series:
