@@ -50,7 +50,7 @@ def main_outputs(book):
     for number, cell in enumerate(book.cells):
         shown = [output.get("data", {}).get("text/markdown", "") for output in cell.outputs]
         texts = [re.sub(NOT_A_TABLE, SKIPPED, text) for text in shown]
-        is_listing = re.search(r"downloads\.(write|DICTIONARY)", cell.source)
+        is_listing = re.search(r"downloads\.(write|released|DICTIONARY)", cell.source)
         if (
             0 < max((text.count("\n| ") for text in texts), default=0) <= MOST_ROWS
             and not is_listing

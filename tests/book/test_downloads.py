@@ -1,10 +1,12 @@
 import re
+from urllib.parse import unquote
 
 import pandas as pd
 
 from ballotbook.book.downloads import DICTIONARY, folder_credits, peer_scores, pinned, repairs
 from ballotbook.paths import DATA
 from ballotbook.publish.tables import backtest_tables
+from ballotbook.sources.download import catalogue
 
 
 def test_every_shipped_input_is_credited():
@@ -12,13 +14,22 @@ def test_every_shipped_input_is_credited():
         credited = {"credits.csv", *pd.read_csv(folder / "credits.csv")["file"]}
         assert {path.name for path in folder.glob("*.csv")} == credited
     # A table that the project works out for itself comes from no repository.
-    assert folder_credits().drop(columns="Repository").notna().all(axis=None)
+    assert folder_credits().drop(columns="Pinned copy").notna().all(axis=None)
 
 
 def test_a_data_set_is_listed_with_its_repository_and_licence():
     row = pinned().set_index("Data set").loc["Senate results"]
-    assert "https://github.com/fivethirtyeight/election-results" in str(row["Repository"])
+    pin = r"\(https://github.com/fivethirtyeight/election-results/blob/\w{40}/\w+\.csv\)"
+    assert re.search(pin, str(row["Pinned copy"]))
     assert "CC BY" in row["Licence"]
+
+
+def test_every_pinned_file_has_a_link_to_it_or_to_its_folder():
+    text = " ".join(map(str, pinned()["Pinned copy"]))
+    links = re.findall(r"\(https://github.com/(\S+?)/(?:blob|tree)/(\S*)\)", text)
+    places = tuple(f"{repo}/{unquote(rest)}" for repo, rest in links)
+    files = [f"{s.repo}/{s.commit}/{path}" for s in catalogue().values() for path in s.files]
+    assert [file for file in files if not file.startswith(places)] == []
 
 
 def test_every_repair_has_a_reason():

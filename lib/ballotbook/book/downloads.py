@@ -1,7 +1,10 @@
 """The files that the site offers."""
 
+import posixpath
 import shutil
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 import pandas as pd
 
@@ -10,35 +13,61 @@ from ballotbook.display import tables, words
 from ballotbook.election.tables import write_forecast
 from ballotbook.output import write_tables
 from ballotbook.paths import DATA, RELEASES
-from ballotbook.publish.edition import GENERATED
+from ballotbook.publish.edition import GENERATED, VERSION
 from ballotbook.publish.tables import backtest_tables
 from ballotbook.races.result import Forecast
 from ballotbook.rivals.peers import peer_comparisons
 from ballotbook.rivals.presidency import PRESIDENCY
-from ballotbook.sources.download import catalogue
+from ballotbook.rivals.two_step.fits import BACKTEST
+from ballotbook.sources.download import Source, catalogue
 
 FOLDER = GENERATED / "downloads"
 DICTIONARY = DATA / "dictionary.csv"
+SOURCE_COLUMNS = ["Data set", "Publisher", "Pinned copy", "Licence"]
+GITHUB = "https://github.com"
 
 
-def write(forecast: Forecast) -> pd.DataFrame:
-    """Writes them, and lists each with a link and its size."""
+def write(forecasts: Mapping[int, Forecast]) -> dict[int, pd.DataFrame]:
+    """Writes the files, and lists each year's. The first year's folder also has the backtests."""
     shutil.rmtree(FOLDER, ignore_errors=True)
-    write_tables(backtest_tables() | {"peer_scores": peer_scores()}, FOLDER)
+    first = next(iter(forecasts))
+    write_tables(backtest_tables() | two_step_tables() | {"peer_scores": peer_scores()}, FOLDER)
     shutil.copy(RELEASES / "v1/starting-model/races.csv", FOLDER / "starting_model_races.csv")
-    write_tables(voters.win_numbers(forecast), FOLDER)
+    write_tables(voters.win_numbers(forecasts[first]), FOLDER)
     shutil.copy(DICTIONARY, FOLDER)
-    write_forecast(forecast, FOLDER, compact=True)
-    return pd.DataFrame(map(_listing, sorted(FOLDER.iterdir())))
+    listings = {}
+    for year, forecast in forecasts.items():
+        folder = FOLDER if year == first else FOLDER / str(year)
+        write_forecast(forecast, folder, compact=True)
+        listings[year] = pd.DataFrame(
+            {
+                "File": _link(path, f"{VERSION}-{forecast.as_of}"),
+                "Kilobytes": words.count(path.stat().st_size / 1000 + 0.5),
+            }
+            for path in sorted(folder.iterdir())
+        )
+    return listings
 
 
-def released(version: str, day: str) -> tables.Markup:
-    """Copies a release's main tables for one day to the site, and links to them."""
-    folder = GENERATED / "releases" / version / day
-    folder.mkdir(parents=True, exist_ok=True)
-    names = ("races.csv", "chambers.csv", "states.csv", "counties.csv")
-    copies = (Path(shutil.copy(RELEASES / version / day / name, folder)) for name in names)
-    return tables.Markup(", ".join(str(_link(copy)) for copy in copies))
+def released(version: str) -> pd.DataFrame:
+    """Copies a whole release to the site, and links to the files of each of its folders."""
+    home = GENERATED / "releases" / version
+    shutil.copytree(RELEASES / version, home, dirs_exist_ok=True)
+    files = {}
+    for folder in sorted(path for path in home.iterdir() if path.is_dir()):
+        is_day = folder.name[0].isdigit()
+        part = words.day(folder.name) if is_day else folder.name.capitalize()
+        files[part] = _links(folder.iterdir(), f"{version}-{folder.name}")
+    files["Every part"] = _link(home / "manifest.json", version)
+    return pd.DataFrame({"Part": list(files), "Files": list(files.values())})
+
+
+def two_step_tables() -> dict[str, pd.DataFrame]:
+    stored = BACKTEST.load()
+    return {
+        f"two_step_{name}": stored[name].drop(columns=["cycle", "horizon"])
+        for name in ("races", "seats")
+    }
 
 
 def peer_scores() -> pd.DataFrame:
@@ -48,12 +77,15 @@ def peer_scores() -> pd.DataFrame:
     return table.drop(columns=table.filter(regex="horizon|cycle|_mean|coverage80_gap")).round(5)
 
 
-def _listing(path: Path) -> dict[str, object]:
-    return {"File": _link(path), "Kilobytes": words.count(path.stat().st_size / 1000 + 0.5)}
+def _link(path: Path, edition: str, text: str = "") -> tables.Markup:
+    """Many files share a name, so each is saved under a longer one that gives its `edition`."""
+    saved = f"ballot-book-{edition}-{path.name}"
+    label = tables.escape(text or path.name)
+    return tables.Markup(f'[{label}](/{path.as_posix()}){{.site-link download="{saved}"}}')
 
 
-def _link(path: Path) -> tables.Markup:
-    return tables.Markup(f"[{tables.escape(path.name)}](/{path.as_posix()}){{.site-link}}")
+def _links(paths: Iterable[Path], edition: str) -> tables.Markup:
+    return tables.Markup(", ".join(str(_link(path, edition)) for path in sorted(paths)))
 
 
 def repairs() -> dict[str, pd.DataFrame]:
@@ -65,7 +97,7 @@ def repairs() -> dict[str, pd.DataFrame]:
 def repair_files() -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "File": _link(Path("data/corrections", name)),
+            "File": _link(Path("data/corrections", name), "corrections"),
             "Repairs": len(rows),
             "A reason, for example": rows["reason"].mode()[0],
         }
@@ -75,26 +107,38 @@ def repair_files() -> pd.DataFrame:
 
 def folder_credits() -> pd.DataFrame:
     """The files that the project ships, in each year's folder."""
-    paths = sorted(DATA.glob("[0-9]*/credits.csv"))
-    rows = pd.concat(pd.read_csv(path).assign(year=path.parent.name) for path in paths)
-    name = rows["file"].str.removesuffix(".csv").str.replace("_", " ").str.capitalize()
-    return _sources(rows.assign(name=name + ", " + rows["year"]))
+    rows = []
+    for credits in sorted(DATA.glob("[0-9]*/credits.csv")):
+        year = credits.parent.name
+        for row in pd.read_csv(credits, keep_default_na=False).itertuples():
+            name = Path(row.file).stem.replace("_", " ").capitalize()
+            file = _link(Path("data", year, row.file), f"inputs-{year}", f"{name}, {year}")
+            place = f"{row.repo}/tree/{row.commit}" if row.commit else row.repo
+            source = _repository(row.repo, [f"{GITHUB}/{place}"]) if row.repo else None
+            rows.append([file, row.publisher, source, row.licence])
+    return pd.DataFrame(rows, columns=SOURCE_COLUMNS)
 
 
 def pinned() -> pd.DataFrame:
-    return _sources(pd.DataFrame(catalogue().values()).sort_values("name", kind="stable"))
+    """A row for each data set, with a link to each of its pins."""
+    sources = pd.DataFrame(vars(s) | {"address": _address(s)} for s in catalogue().values())
+    data_sets = sources.groupby(["name", "publisher", "repo", "licence"])["address"]
+    rows = [
+        [name, publisher, _repository(repo, list(addresses)), licence]
+        for (name, publisher, repo, licence), addresses in data_sets
+    ]
+    return pd.DataFrame(rows, columns=SOURCE_COLUMNS)
 
 
-def _sources(rows: pd.DataFrame) -> pd.DataFrame:
-    names = {
-        "name": "Data set",
-        "publisher": "Publisher",
-        "repo": "Repository",
-        "licence": "Licence",
-    }
-    table = rows[list(names)].drop_duplicates()
-    links = table["repo"].map(
-        lambda repo: tables.Markup(f"[{tables.escape(repo)}](https://github.com/{repo})"),
-        na_action="ignore",
-    )
-    return table.assign(repo=links).rename(columns=names)
+def _address(source: Source) -> str:
+    """The pinned file, or the folder that holds a family of them."""
+    kind = "blob" if len(source.files) == 1 else "tree"
+    path = quote(posixpath.commonpath(list(source.files)))
+    return f"{GITHUB}/{source.repo}/{kind}/{source.commit}/{path}"
+
+
+def _repository(name: str, addresses: list[str]) -> tables.Markup:
+    """Its name links to the first address, and a number to each other."""
+    labels = [tables.escape(name), *range(2, len(addresses) + 1)]
+    links = (f"[{label}]({address})" for label, address in zip(labels, addresses, strict=True))
+    return tables.Markup(", ".join(links))
