@@ -7,6 +7,32 @@ local function wrapped(element, raw, opening)
   return content
 end
 
+local function from_root(path)
+  local is_from_root = path:match("^/") or path:match("^chapters/") or path:match("^index%.")
+  return is_from_root and path:gsub("^/", "") or "chapters/" .. path
+end
+
+local function chapter_label(page)
+  local file = assert(io.open(quarto.project.directory .. "/" .. from_root(page)))
+  local label = ("\n" .. file:read("a")):match("\n# [^\n]*{#([%w-]+)")
+  file:close()
+  return assert(label, page .. " needs a label on its title, for the PDF to link to it")
+end
+
+-- Paper has no race pages and no files. It links to them if the site has an address, and if not,
+-- names the page, unless the link's own words name a race or a file.
+local function on_the_site(link)
+  local path = from_root(link.target):gsub("%.qmd", ".html")
+  local site = quarto.metadata.get("book.site-url")
+  if site then
+    link.target = pandoc.utils.stringify(site):gsub("/?$", "/", 1) .. path
+    return link
+  elseif link.attributes.download or path:match("#%d") or pandoc.utils.stringify(link) == path then
+    return link.content
+  end
+  return link.content .. { pandoc.Str(" ("), pandoc.Code(path), pandoc.Str(")") }
+end
+
 local for_pdf = {
   Div = function(div)
     for _, class in ipairs({ "data-table", "table-title", "note", "standfirst", "sources", "dense" }) do
@@ -27,10 +53,13 @@ local for_pdf = {
       return { pandoc.Str(before), pandoc.RawInline("typst", "’"), pandoc.Str(after) }
     end
   end,
-  -- Paper has no race pages and no files to link to.
   Link = function(link)
+    local page, fragment = link.target:match("^([^#]*)#?(.*)$")
     if link.classes:includes("site-link") then
-      return link.content
+      return on_the_site(link)
+    elseif page:match("^[^:]*%.qmd$") then
+      link.target = "#" .. (fragment ~= "" and fragment or chapter_label(page))
+      return link
     end
   end,
 }

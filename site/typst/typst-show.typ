@@ -56,6 +56,13 @@
   text(size: 9.5pt, fill: muted)[
     Version 1 was built after the election of 3 November 2026, without sight of the results.
     Later versions were made knowing them, so their figures for 2026 are a replay.
+
+    “The site” is this book’s web edition, which has a page for every race and county, and all the files.
+$if(book.site-url)$
+    It is at #link("$book.site-url$".replace("\\", "")).
+$else$
+    #raw("make book") builds it beside this PDF, where it opens at #raw("index.html").
+$endif$
   ]
 })
 
