@@ -2,9 +2,12 @@ project:
   type: book
   output-dir: _book
   execute-dir: project
+  post-render: site/passages.py
   # Without the leading slash, Quarto looks for these in every folder, .venv too.
   resources:
     - /site/js/*.js
+    - /site/vendor/*.js
+    - /site/vendor/*.LICENSE
     - /site/fonts/LICENSE
     - /lib/ballotbook/**/*.py
 
@@ -12,6 +15,8 @@ book:
   title: Ballot Book
   subtitle: A forecast of US elections, county turnout first
   output-file: ballot-book
+  # Once the site has a public address, give it here, and the PDF will link to its pages.
+  # site-url: https://example.org/ballot-book/
   favicon: site/favicon.svg
   page-navigation: true
   # The glossary has the book's search. Quarto's is heavy, and would take the explorers' ?q=.

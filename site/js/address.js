@@ -3,6 +3,9 @@
 
 let draw;
 
+/** The reader followed a link here, and did not reload the page or come back to it. */
+export const isArrival = performance.getEntriesByType("navigation")[0].type === "navigate";
+
 export const query = () => new URLSearchParams(location.search);
 
 /** `render` is called now and at each change of address. */
@@ -12,7 +15,7 @@ export function follow(render) {
   return render();
 }
 
-/** An empty value drops its key. Typing `replace`s the address, so that Back skips each letter. */
+/** An empty value drops its key. */
 export function go(changes, { hash = location.hash, replace = false } = {}) {
   const params = query();
   for (const [key, value] of Object.entries(changes)) {
@@ -26,6 +29,20 @@ export function go(changes, { hash = location.hash, replace = false } = {}) {
     address,
   );
   return draw();
+}
+
+/** Calls `change` as `go`, for each edit. Back skips each letter typed and each step of an arrow key. */
+export function watch(form, change) {
+  let lastEdited;
+  const forget = () => lastEdited = undefined;
+  form.addEventListener("pointerdown", forget);
+  form.addEventListener("focusout", forget);
+  addEventListener("popstate", forget);
+  form.addEventListener("input", ({ target }) => {
+    const replace = target.type === "search" || target === lastEdited;
+    lastEdited = target;
+    change({ [target.name]: target.value }, { replace });
+  });
 }
 
 /** Sets each of a form's fields from the address. */

@@ -5,6 +5,8 @@ import { element, oddsBar } from "./dom.js";
 import { in100, outOf100 } from "./words.js";
 
 const PARTIES = ["Republicans", "Neither", "Democrats"];
+// From this chance of no winner, the bar's grey part is wide enough to need its name.
+const NOTABLE = 0.05;
 
 /** Adds the card to the panel, and gives the function that shows a chamber's odds in it. */
 export function chamberCard(panel, model, office, usual) {
@@ -23,7 +25,7 @@ export function chamberCard(panel, model, office, usual) {
   });
 
   return (odds) => {
-    output.replaceChildren(...(odds ? figures(odds, usual) : ["No odds"]));
+    output.replaceChildren(...(odds ? figures(odds, usual, model.offices[office]) : ["No odds"]));
     note.textContent = odds ? `${odds.dem_seats} (${odds.seats_lo80} to ${odds.seats_hi80})` : "";
     picture.setAttribute(
       "aria-label",
@@ -39,16 +41,33 @@ export function chamberCard(panel, model, office, usual) {
 
 const ends = ({ seats }) => [seats.toSorted().at(20) - 1, seats.toSorted().at(-20) + 1];
 
-function figures(odds, usual) {
-  const { dem_control_prob: dem, rep_control_prob: rep } = odds;
-  const [party, key] = dem >= rep
-    ? ["Democrats", "dem_control_prob"]
-    : ["Republicans", "rep_control_prob"];
-  const was = outOf100(usual[key]);
+function outcomes({ dem_control_prob: dem, rep_control_prob: rep }, neither) {
   return [
-    element("b", { class: `party-${party[0]}` }, in100(odds[key])),
-    element("span", {}, party, was !== outOf100(odds[key]) && `, was ${was}`),
-    oddsBar([["D", dem], ["none", 1 - dem - rep], ["R", rep]]),
+    { party: "D", name: "Democrats", short: "D", chance: dem },
+    { party: "none", name: neither, short: neither, chance: Math.max(1 - dem - rep, 0) },
+    { party: "R", name: "Republicans", short: "R", chance: rep },
+  ];
+}
+
+/** The likeliest outcome leads, even if it is a tie. */
+function figures(odds, usual, { neither, unit, rules }) {
+  const all = outcomes(odds, neither), [, tie] = all;
+  const [first, ...others] = all.toSorted((a, b) => b.chance - a.chance);
+  const was = outOf100(outcomes(usual, neither)[all.indexOf(first)].chance);
+  const rest = others.map(({ short, chance }) => `${short} ${outOf100(chance)}`).join(", ");
+  const repSeats = rules.size - odds.dem_seats - odds.other_seats;
+  return [
+    element("b", { class: `party-${first.party}` }, in100(first.chance)),
+    element(
+      "span",
+      {},
+      first.name,
+      was !== outOf100(first.chance) && `, was ${was}`,
+      tie.chance >= NOTABLE && element("small", {}, rest),
+    ),
+    oddsBar(all.map(({ party, chance }) => [party, chance])),
+    element("small", { class: "totals" }, `D\u00a0${odds.dem_seats}, R\u00a0${repSeats}`),
+    element("small", {}, unit),
   ];
 }
 

@@ -13,7 +13,11 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 export const FAILED = "This did not load. Check your connection, and reload the page.";
+export const NEAREST = "Nothing matches exactly. These are the nearest.";
 export const warning = (text) => element("p", { class: "warning", role: "alert" }, text);
+
+export const linkList = (label, links) =>
+  element("p", { class: "note link-list" }, `${label} `, ...links.flatMap((link) => [link, " "]));
 
 export async function load(address) {
   const response = await fetch(address);
@@ -30,4 +34,11 @@ export function oddsBar(parts) {
     element("span", { class: `party-${party}`, style: `flex-grow: ${chance}` })
   );
   return element("div", { class: "odds-bar", "aria-hidden": "true" }, ...pieces);
+}
+
+/** The warning that a year is a replay heads a tool only while it shows that year. */
+export function placeReplayNote(panel, year) {
+  const note = document.querySelector(".replay");
+  if (note?.dataset.year === year) panel.before(note);
+  else if (note) document.querySelector("main section > h2").after(note);
 }

@@ -1,97 +1,141 @@
 // A searchable, sortable list whose entries each have a page at their own #address.
 
-import { fill, follow, go, query } from "./address.js";
-import { element, loadJson } from "./dom.js";
+import { fill, follow, go, isArrival, query, watch } from "./address.js";
+import { element, FAILED, linkList, loadJson, NEAREST, placeReplayNote } from "./dom.js";
+import { findNames, meant } from "./names.js";
 import { showPage } from "./page.js";
-import { meant, search } from "./search.js";
+import { best, FIT } from "./search.js";
 import { count } from "./words.js";
 
-const FIRST_ROWS = 20;
+const FIRST_ROWS = 20, MOST_NAMED = 3;
 
 export async function start(panel) {
   const { folder } = panel.dataset;
   const { lists, charts } = await loadJson(`${folder}/index.json`);
-  const [article, form, status, head, body, more] = [
+  const [article, form, status, others, head, body, more] = [
     ".entry",
     "form",
     "[role=status]",
+    ".other-years",
     ".results thead tr",
     ".results tbody",
     ".more",
   ].map((selector) => panel.querySelector(selector));
   const pages = new Map(
-    lists.flatMap((list) => list.entries.map((entry) => [`#${entry.id}`, { list, entry }])),
+    lists.flatMap((list) => list.entries.map((entry) => [entry.id, { list, entry }])),
   );
-  let found, shownHash;
+  const opened = () => pages.get(location.hash.slice(1));
+  let latest, shownHash;
 
-  /** What the chosen year lacks is looked for in the others. */
-  function matching() {
+  /** The `list` is the chosen year's, unless another answers the search better. */
+  async function matching() {
     const { q, group, year } = Object.fromEntries(new FormData(form));
     const chosen = lists.find(({ key }) => key === year) ?? lists[0];
-    for (const list of new Set([chosen, ...lists])) {
-      const matches = search(list.entries.filter((entry) => !group || entry.group === group), q);
-      if (matches.length) return { list, matches, elsewhere: list !== chosen };
+    const isWanted = (id) => !group || pages.get(id).entry.group === group;
+    if (!q.trim()) {
+      return { list: chosen, matches: chosen.entries.filter(({ id }) => isWanted(id)), rest: [] };
     }
-    return { list: chosen, matches: [] };
+    const { fit, matches, failed } = await findNames(folder, q, isWanted)
+      .catch(() => ({ matches: [], failed: true }));
+    const listOf = ({ id }) => pages.get(id).list;
+    const likeliest = best(matches, ({ named }) => named).map(listOf);
+    const list = likeliest.includes(chosen) ? chosen : likeliest[0] ?? chosen;
+    const { here = [], rest = [] } = Object.groupBy(
+      matches,
+      (match) => listOf(match) === list ? "here" : "rest",
+    );
+    const elsewhere = list !== chosen, answer = meant([...here, ...rest]);
+    return { list, matches: here, rest, fit, failed, elsewhere, answer };
   }
 
-  function render() {
-    fill(form, { year: pages.get(location.hash)?.list.key });
-    const { list, matches, elsewhere } = matching();
-    found = matches;
+  async function render() {
+    fill(form);
+    if (form.year && opened()) form.year.value = opened().list.key;
+    const mine = latest = matching(), found = await mine;
+    if (mine !== latest) return;
+    showList(found);
+    if (form.year) placeReplayNote(panel, (opened() ?? found).list.key);
+    if (shownHash === location.hash) return;
+    shownHash = location.hash;
+    return showPage(article, opened(), folder, charts);
+  }
+
+  function showList(found) {
+    const { list, matches, rest } = found;
     const sort = Number(query().get("sort")) || 0; // a column from 1, and minus for descending
-    const key = ({ entry }) => entry.order[Math.abs(sort) - 1];
+    const key = ({ id }) => pages.get(id).entry.order[Math.abs(sort) - 1];
     const shown = matches.toSorted((a, b) => sort * compare(key(a), key(b)))
       .slice(0, Math.max(Number(query().get("rows")) || 0, FIRST_ROWS));
     const focused = [...head.querySelectorAll("button")].indexOf(document.activeElement);
     head.replaceChildren(...list.columns.map((name, column) => heading(name, column + 1, sort)));
     head.querySelectorAll("button")[focused]?.focus();
-    body.replaceChildren(...shown.map((match) => row(match, list.via)));
-    status.textContent = matches.length
-      ? `Showing ${count(shown.length)} of ${count(matches.length)}${
-        elsewhere ? `, in ${list.key}` : ""
-      }`
-      : "Nothing matches. Try fewer words, or the name of a state.";
+    body.replaceChildren(
+      ...shown.map(({ id, via }) => row(pages.get(id).entry, via && `${list.via} ${via}`)),
+    );
+    status.textContent = progress(found, shown.length);
+    const byYear = Map.groupBy(rest, ({ id }) => pages.get(id).list.key);
+    others.replaceChildren(...[...byYear].map(([year, its]) => otherYear(year, its)));
     more.hidden = shown.length === matches.length;
-
-    if (shownHash === location.hash) return;
-    shownHash = location.hash;
-    return showPage(article, pages.get(location.hash), folder, charts);
   }
 
   /** Even an entry that is open is opened again, which brings it into view. */
-  function open(hash, replace = false) {
+  function open(id, replace = false) {
     shownHash = undefined;
-    return go({}, { hash, replace });
+    return go({}, { hash: id, replace });
   }
 
-  form.addEventListener("input", ({ target }) => {
-    go({ [target.name]: target.value, rows: "" }, { replace: target.name === "q" });
+  watch(form, async (changes, options) => {
+    // Another year's entry is closed, and the list takes its place.
+    const closes = "year" in changes && opened();
+    await go({ ...changes, rows: "" }, closes ? { ...options, hash: "" } : options);
+    if (closes) form.scrollIntoView({ block: "nearest", behavior: "instant" });
   });
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (meant(found)) open(meant(found).id);
+    const { answer } = await latest;
+    if (answer) open(answer.id);
     else body.querySelector("a")?.focus();
   });
   // The list that a reader goes back to is that of the entry's year.
   article.addEventListener("click", ({ target }) => {
-    const isOther = form.year?.selectedIndex > 0;
-    if (target.matches(".back") && isOther) go({ year: form.year.value }, { replace: true });
+    if (!target.matches(".back") || !form.year) return;
+    go({ year: form.year.selectedIndex > 0 && form.year.value }, { replace: true });
   });
-  more.addEventListener("click", () => go({ rows: 6 * body.rows.length }, { replace: true }));
+  more.addEventListener("click", async () => {
+    const before = body.rows.length;
+    await go({ rows: 6 * before }, { replace: true });
+    body.rows[before].querySelector("a").focus();
+  });
   body.addEventListener("click", (event) => {
     const link = event.target.closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    open(link.hash);
+    open(link.hash.slice(1));
   });
 
   await follow(render);
-  // A search from another page with one answer goes straight to it.
-  const [arrival] = performance.getEntriesByType("navigation");
-  if (arrival.type === "navigate" && !location.hash && meant(found)) {
-    await open(meant(found).id, true);
+  // A search from another page goes straight to its answer, unless that is only a guess.
+  if (isArrival && !location.hash && form.q.value) {
+    const { answer, fit } = await latest;
+    if (answer && fit <= FIT.begun) await open(answer.id, true);
+    else (body.querySelector("a") ?? form.q).focus();
   }
+}
+
+function progress({ list, matches, fit, failed, elsewhere }, shown) {
+  if (failed) return FAILED;
+  if (!matches.length) return "Nothing matches. Try other words, or the name of a state.";
+  const showing = `Showing ${count(shown)} of ${count(matches.length)}`;
+  const where = elsewhere ? `${showing}, in ${list.key}` : showing;
+  return fit > FIT.begun ? `${NEAREST} ${where}` : where;
+}
+
+function otherYear(year, matches) {
+  const search = new URLSearchParams({ ...Object.fromEntries(query()), year });
+  const links = matches.length > MOST_NAMED
+    ? [element("a", { href: `?${search}` }, `${count(matches.length)} more`)]
+    : matches.map(({ id, title }) => element("a", { href: `#${id}` }, title));
+  return linkList(`Also in ${year}:`, links);
 }
 
 const compare = (a, b) => (a > b) - (a < b);
@@ -102,7 +146,7 @@ function heading(name, column, sort) {
   return element("th", { scope: "col", "aria-sort": order }, element("button", { onclick }, name));
 }
 
-function row({ entry: { id, band, names, cells: [title, ...rest] }, name }, via) {
+function row({ id, band, cells: [title, ...rest] }, via) {
   const cells = rest.map((text, column) =>
     element(
       "td",
@@ -110,7 +154,8 @@ function row({ entry: { id, band, names, cells: [title, ...rest] }, name }, via)
       band && column === 1 ? element("span", { class: `odds ${band}` }, text) : text,
     )
   );
-  const other = via && name && name !== names[0][0] && element("small", {}, `${via} ${name}`);
   const link = element("a", { href: `#${id}` }, title);
-  return element("tr", {}, element("td", {}, link, other), ...cells);
+  // A race's row names most of its people already.
+  const isNews = via && !rest[0].includes(via.trim());
+  return element("tr", {}, element("td", {}, link, isNews && element("small", {}, via)), ...cells);
 }

@@ -1,7 +1,10 @@
 // The pages can be read without any of this. Each part is fetched only by a page that uses it.
 
+import { query } from "./address.js";
 import { element, FAILED, root, warning } from "./dom.js";
 import { enliven } from "./figures.js";
+import { land } from "./landing.js";
+import { fitTables } from "./tables.js";
 
 const main = document.querySelector("main");
 main.tabIndex = -1;
@@ -24,6 +27,8 @@ for (const wide of document.querySelectorAll("math[display=block], div.sourceCod
   wide.tabIndex = 0;
 }
 
+const fitted = fitTables();
+
 const panel = document.querySelector(".tool");
 if (panel) {
   try {
@@ -33,4 +38,9 @@ if (panel) {
     console.error(error);
   }
   panel.classList.add("ready");
+}
+
+if (query().has("passage")) {
+  await fitted;
+  land(query().get("passage"));
 }

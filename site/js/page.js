@@ -1,7 +1,7 @@
 // One race's or county's page: a summary, and then its tables and charts.
 
 import { draw } from "./charts.js";
-import { element, FAILED, loadJson, oddsBar, warning } from "./dom.js";
+import { element, FAILED, linkList, loadJson, oddsBar, warning } from "./dom.js";
 
 const listTitle = document.title;
 let latest;
@@ -27,7 +27,10 @@ export async function showPage(article, found, folder, charts) {
     const page = (await loadJson(`${folder}/${list.key}${entry.state}.json`))[entry.id];
     if (latest !== asked) return;
     const sections = page.blocks.map((block) => block.chart ? figure(block) : table(block));
-    article.append(element("p", { class: "standfirst" }, page.summary), ...sections);
+    const links = page.related.map(([id, name]) => element("a", { href: `#${id}` }, name));
+    article.append(element("p", { class: "standfirst" }, page.summary));
+    if (links.length) article.append(linkList("See also:", links));
+    article.append(...sections);
     article.scrollIntoView({ behavior: "instant" });
     heading.focus({ preventScroll: true });
     const drawn = page.blocks.flatMap(({ chart, data }, place) =>

@@ -236,6 +236,7 @@ function chambers(model, seats, isUsual) {
       seats_lo80: sorted[0.1 * DRAWS],
       dem_seats: sorted[0.5 * DRAWS],
       seats_hi80: sorted[0.9 * DRAWS],
+      other_seats: D.map((dem, n) => rules.size - dem - R[n]).sort()[0.5 * DRAWS],
       ...isUsual && published,
     };
   }

@@ -1,82 +1,95 @@
-// Finding races and places as people name them.
+// The one search behind every box: names.js uses it for races and places, and passages.js for prose.
+
+import MiniSearch from "../vendor/minisearch.js";
 
 const MOST_WORDS = 20;
-const ORDINALS = ("first second third fourth fifth sixth seventh eighth ninth tenth eleventh " +
-  "twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth")
-  .split(" ");
-const SPELLINGS = new Map([
-  ...Object.entries({ saint: "st", sainte: "ste", ft: "fort", mount: "mt", fla: "florida" }),
-  ...Object.entries({ nyc: "new york city", philly: "philadelphia" }),
-  // The book's spelling is British, and most of its readers' is not.
-  ...Object.entries({ favorite: "favourite", labeled: "labelled", license: "licence" }),
-  ...ORDINALS.map((word, place) => [word, `${place + 1}`]),
-]);
-// An entry need not hold these, but one that does is preferred: "IN 1", "Baltimore County".
-const OPTIONAL = new Set(
-  ("the of in for and us united states v vs versus race election seat cd county parish borough " +
-    "district races state midterm who won winner result results").split(" "),
-);
+
+/** How closely what was found fits what was typed, from best to worst. */
+export const FIT = { exact: 0, begun: 1, oneSlip: 2, twoSlips: 3, partial: 4 };
+const LEEWAY = {
+  [FIT.exact]: () => ({}),
+  [FIT.begun]: () => ({ prefix: true }),
+  [FIT.oneSlip]: (word) => ({ prefix: true, fuzzy: word.length >= 4 && 1 }),
+  [FIT.twoSlips]: (word) => ({ prefix: true, fuzzy: word.length >= 8 ? 2 : word.length >= 4 && 1 }),
+  [FIT.partial]: (word) => ({ fuzzy: word.length >= 5 && 1 }),
+};
 
 /** Lower-case words without accents or punctuation, so that "dona ana" finds Doña Ana. */
 export function words(text) {
   const plain = text.normalize("NFD").toLowerCase()
     .replace(/['’]s\b|[\u0300-\u036f'’ʻ‘]|(?<=\b\p{L})\.|(?<=\d)(st|nd|rd|th)\b/gu, "");
-  return (plain.match(/\p{L}+|\d+/gu) ?? []).flatMap((word) =>
-    SPELLINGS.get(word)?.split(" ") ?? word.replace(/^0{1,2}(?=\d{1,2}$)/, "")
+  return (plain.match(/\p{L}+|\d+/gu) ?? []).map((word) => word.replace(/^0{1,2}(?=\d{1,2}$)/, ""));
+}
+
+/** Each word run into the next, so that "De Kalb" is DeKalb and "tossup" is toss-up. */
+export const joined = (list) => list.slice(1).map((word, place) => list[place] + word);
+
+/** The word with each pair of neighbouring letters swapped, which is one slip of the fingers. */
+const swaps = (word) =>
+  [...word].slice(1).map((letter, at) =>
+    word.slice(0, at) + letter + word[at] + word.slice(at + 2)
   );
+
+/** The items that score highest. */
+export function best(items, score) {
+  const scores = items.map((item) => Number(score(item))),
+    most = scores.reduce((a, b) => Math.max(a, b), -Infinity);
+  return items.filter((_, place) => scores[place] === most);
 }
 
-// So that "De Kalb" is DeKalb, "LaSalle" is La Salle and "Prince Georges" is Prince George's.
-const joined = (list) => list.slice(1).map((word, place) => list[place] + word);
-const prepared = new WeakMap();
-
-function terms(entry) {
-  if (!prepared.has(entry)) {
-    const keywords = words(entry.keywords);
-    const names = entry.names.map(([name, size]) => {
-      const own = words(name);
-      const all = [...own, ...joined(own), ...words(name.replace(/['’]/g, "")), ...keywords];
-      return { name, size, own: own.filter((word) => !OPTIONAL.has(word)).join(""), all };
+export class Search {
+  /**
+   * `fields` gives each field's weight, `terms` the words that a field's text is found by, and
+   * `forms` the other forms of a word. A document need not hold the `optional` words.
+   */
+  constructor(documents, { fields, terms, forms = (word) => [word], optional }) {
+    Object.assign(this, { documents, forms, optional });
+    this.index = new MiniSearch({
+      fields: Object.keys(fields),
+      tokenize: terms,
+      processTerm: forms,
+      searchOptions: { boost: fields, tokenize: (term) => [term], processTerm: (term) => term },
     });
-    prepared.set(entry, { keywords, names });
+    this.index.addAll(documents.map((document, id) => ({ ...document, id })));
   }
-  return prepared.get(entry);
-}
 
-/**
- * The entries that hold every word of the query, each with the `name` that it was found by. Whole
- * words, if any match, shut out beginnings. A name typed in full is more `exact`, and more
- * still if nothing else was typed: "New Orleans" is not Orleans County, New York.
- */
-export function search(entries, query) {
-  const wanted = words(query).slice(0, MOST_WORDS);
-  if (!wanted.length) return query.trim() ? [] : entries.map((entry) => ({ entry }));
-  const pairs = joined(wanted), needed = wanted.filter((word) => !OPTIONAL.has(word));
-  const found = entries.flatMap((entry) => {
-    const { keywords, names } = terms(entry);
-    const named = needed.filter((word) => !keywords.includes(word));
-    const matches = (named.length ? names : names.slice(0, 1)).flatMap(
-      ({ name, size, own, all }) => {
-        let faults = 0;
-        for (const [place, word] of wanted.entries()) {
-          if ([word, pairs[place], pairs[place - 1]].some((form) => all.includes(form))) continue;
-          if (OPTIONAL.has(word) && wanted.length > 1) faults += 1;
-          else if (isNaN(word) && all.some((held) => held.startsWith(word))) faults += 100;
-          else return [];
-        }
-        const isAll = !named.length || needed.join("") === own;
-        const exact = isAll ? 2 : Number(named.join("") === own || needed.join("").startsWith(own));
-        return { entry, name, size, faults, exact };
-      },
-    );
-    return matches.sort(byFit).slice(0, 1);
-  }).sort(byFit);
-  return found.filter((match) => match.faults === found[0].faults);
-}
+  /**
+   * For a list of words: the `hits` of the best `fit` that has any. Each has its `document`, its `score`, the `terms`
+   * that it was found by, and how many of the `needed` words it `holds`: all of them, or in a
+   * partial fit as many as any document does, and at least half.
+   */
+  find(asked, isWanted = () => true) {
+    const typed = asked.slice(0, MOST_WORDS), pairs = joined(typed);
+    const telling = typed.filter((word) => !this.optional.has(word));
+    const needed = telling.length ? telling : typed;
+    const filter = ({ id }) => isWanted(this.documents[id]);
+    for (const fit of Object.values(FIT)) {
+      const choices = typed.flatMap((word, place) =>
+        needed.includes(word) ? [this.#choices(word, [pairs[place - 1], pairs[place]], fit)] : []
+      );
+      const queries = choices.map((queries) => ({ combineWith: "OR", queries }));
+      const combineWith = fit === FIT.partial ? "OR" : "AND";
+      const found = this.index.search({ combineWith, queries }, { filter }).map((hit) => {
+        const isHeld = ({ queries }) => queries.some((term) => hit.queryTerms.includes(term));
+        const holds = choices.filter((ways) => ways.some(isHeld)).length;
+        return { document: this.documents[hit.id], score: hit.score, terms: hit.terms, holds };
+      });
+      const hits = best(found, ({ holds }) => holds).filter(({ holds }) =>
+        2 * holds >= needed.length
+      );
+      if (hits.length) return { hits, fit, typed, needed };
+    }
+    return { hits: [], fit: FIT.partial, typed, needed };
+  }
 
-const byFit = (a, b) => a.faults - b.faults || b.exact - a.exact || b.size - a.size;
-
-/** The one entry that a search plainly means, if there is one. */
-export function meant([first, second]) {
-  return first && (!second || first.exact > second.exact) ? first.entry : undefined;
+  /** The ways in which a document may hold a word. A number must be exact. */
+  #choices(word, pairs, fit) {
+    const isNumber = /\d/.test(word);
+    const exactly = pairs.filter(Boolean).flatMap(this.forms);
+    if (fit >= FIT.oneSlip && !isNumber && word.length >= 4) exactly.push(...swaps(word));
+    return [
+      { combineWith: "OR", queries: this.forms(word), ...!isNumber && LEEWAY[fit](word) },
+      { combineWith: "OR", queries: exactly },
+    ];
+  }
 }

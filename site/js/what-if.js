@@ -1,18 +1,20 @@
 // The what-if page. The scenario lives in the address, and everything is redrawn from it.
 
-import { fill, follow, go, query } from "./address.js";
+import { fill, follow, go, query, watch } from "./address.js";
 import { chamberCard } from "./chamber-card.js";
-import { element, load, loadJson, siteData } from "./dom.js";
+import { element, FAILED, load, loadJson, NEAREST, placeReplayNote, siteData } from "./dom.js";
+import { findNames } from "./names.js";
 import { answer, prepare } from "./scenario.js";
-import { search } from "./search.js";
-import { in100, margin, oneIn, percent } from "./words.js";
+import { FIT } from "./search.js";
+import { count, in100, margin, oneIn, percent } from "./words.js";
 
-const ROWS = 12;
+const FIRST_ROWS = 12;
 const VOTES = { popular_vote: "for president", house_vote: "for the House" };
 
 export async function start(panel) {
   const part = (selector) => panel.querySelector(selector);
   const tab = chosenYear([...panel.querySelectorAll(".years a")]);
+  placeReplayNote(panel, tab.dataset.year);
   const files = `what-if/${tab.dataset.year}`;
   const [index, errors] = await Promise.all([
     loadJson(`${files}.json`),
@@ -35,18 +37,42 @@ export async function start(panel) {
     select.append(...listed.map(([key, { label }]) => new Option(label, key)));
     form.prepend(element("label", { class: "half" }, title, select));
   }
-  form.addEventListener(
-    "input",
-    ({ target }) => choose({ [target.name]: target.value }, { replace: target.name === "q" }),
-  );
-  form.addEventListener("submit", (event) => event.preventDefault());
+  part(".needs").textContent = model.offices.president?.needs ?? "";
+  watch(form, (changes, options) => {
+    const isNewList = "q" in changes || "office" in changes;
+    choose(isNewList ? { ...changes, rows: "" } : changes, options);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    part(".calls button")?.focus();
+  });
   part(".reset").addEventListener("click", () => {
     choose(Object.fromEntries([...query().keys()].map((key) => [key, ""])));
   });
+  part(".more").addEventListener("click", async () => {
+    const before = rows();
+    await choose({ rows: 5 * before }, { replace: true });
+    part(".calls").children[before].querySelector("button").focus();
+  });
 
-  let scenario, found;
-  follow(() => {
-    fill(form, { office: offices.includes("president") ? "president" : "senate" });
+  /** Closest first. A search puts the few statewide races before the many for the House. */
+  async function offer() {
+    const office = form.office.value, q = form.q.value.trim();
+    const its = races.filter((race) => office === "all" || race.office === office);
+    if (!q) return { offered: its };
+    const ids = new Set(its.map(({ id }) => id));
+    const { fit, matches } = await findNames("races", q, (id) => ids.has(id));
+    const named = new Map(matches.map(({ id, named }) => [id, named]));
+    const isHouse = (race) => race.office === "house";
+    const offered = its.filter(({ id }) => named.has(id))
+      .sort((a, b) => isHouse(a) - isHouse(b) || named.get(b.id) - named.get(a.id));
+    return { offered, fit };
+  }
+
+  let scenario, found, latest;
+  await follow(async () => {
+    const first = offices.includes("president") ? "president" : "senate";
+    fill(form, { office: query().get("q") ? "all" : first });
     const choices = new URLSearchParams([...query()].filter(([key]) => isChoice(key)));
     if (`${choices}` !== scenario) {
       [scenario, found] = [`${choices}`, choices.size ? answer(model, choices) : usual];
@@ -54,24 +80,32 @@ export async function start(panel) {
       panel.classList.toggle("declined", !found.chambers);
       cards.forEach((show, place) => show(found.chambers?.[offices[place]]));
     }
-    part(".reset").disabled = !choices.size && !form.q.value;
+    // A button that is truly disabled loses the keyboard's focus.
+    part(".reset").ariaDisabled = !choices.size && !form.q.value;
 
-    const focused = document.activeElement.id;
-    const offered = form.q.value
-      ? search(races, form.q.value).map(({ entry }) => entry)
-      : races.filter((race) => race.office === form.office.value);
-    part(".no-match").textContent = offered.length
-      ? ""
-      : "No contested race matches. Try fewer words.";
-    const shown = new Set([
-      ...offered.slice(0, ROWS),
-      ...races.filter(({ id }) => choices.has(id)),
-    ]);
+    const mine = latest = offer().catch(() => ({ offered: [], failed: true })), list = await mine;
+    if (mine !== latest) return;
+    const listed = list.offered.slice(0, rows());
+    part(".listed").textContent = progress(list, listed.length);
+    part(".more").hidden = listed.length === list.offered.length;
+    const shown = new Set([...listed, ...races.filter(({ id }) => choices.has(id))]);
+    const focused = document.activeElement.closest(".calls button");
     part(".calls").replaceChildren(
       ...[...shown].map((race) => row(race, found.odds?.(race), choose)),
     );
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    if (focused) {
+      (document.getElementById(focused.id) ?? part(".reset")).focus({ preventScroll: true });
+    }
   });
+}
+
+const rows = () => Math.max(Number(query().get("rows")) || 0, FIRST_ROWS);
+
+function progress({ offered, fit, failed }, shown) {
+  if (failed) return FAILED;
+  if (!offered.length) return "No contested race matches. Try other words, or another office.";
+  const showing = `Showing ${count(shown)} of ${count(offered.length)}`;
+  return fit > FIT.begun ? `${NEAREST} ${showing}` : showing;
 }
 
 /** The address names the year, or a race does. Each year is a page of its own. */
@@ -103,9 +137,10 @@ function row(race, odds, choose) {
       element("b", {}, call ? (call === party ? "Wins" : "Loses") : chance),
     );
   });
-  const lead = element("small", {}, odds && `Expected: ${margin(odds.share, race.sides)}`);
-  const name = element("a", { href: `races.html#${race.id}` }, race.names[0][0]);
-  return element("li", {}, element("div", {}, name, lead), ...buttons);
+  const lead = odds && `${race.lead}: ${margin(odds.share, race.sides)}`;
+  const facts = element("small", {}, [race.stake, lead].filter(Boolean).join(" · "));
+  const name = element("a", { href: `races.html#${race.id}` }, race.title);
+  return element("li", {}, element("div", {}, name, facts), ...buttons);
 }
 
 function status({ unknown, chambers, isUsual, chance, votes, turnout }) {

@@ -1,27 +1,66 @@
 """What every page of the rendered book must do."""
 
+import json
 import re
+import shutil
+import subprocess
 from urllib.parse import unquote, urlsplit
 
+import pypdf
 import pytest
+import yaml
 from axe_playwright_python.sync_playwright import Axe
 from book.notebooks import ROOT
+from book.reader import PHONE
 from playwright.sync_api import expect
 
+from ballotbook.paths import RELEASES
 from ballotbook.publish.edition import VERSION
+from ballotbook.publish.releases import altered_files
 
 pytestmark = pytest.mark.book
 PAGES = [
     "index.html",
     *(f"chapters/{p.stem}.html" for p in sorted(ROOT.glob("chapters/[!_]*.qmd"))),
 ]
-# The explorers answer these addresses themselves.
-ENTRY = re.compile(r"\d{4}-\w+-[A-Z]{2}.*|\d{5}")
+
+HIDDEN_COLUMNS = """async (frames) => {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+  for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+  return frames.filter((t) => t.scrollWidth > t.clientWidth).map((t) => t.innerText.slice(0, 80));
+}"""
+LOST_PASSAGES = """async ([site, path]) => {
+  const { findPassage } = await import(`${site}site/js/landing.js`);
+  const sections = await (await fetch(`${site}generated/site/passages.json`)).json();
+  return sections.filter(({ page }) => page === path).flatMap(({ id, passages, rows }) =>
+    [...passages, ...rows].filter((text) => !findPassage(text.slice(0, 60), id)));
+}"""
+
+
+@pytest.fixture(scope="module")
+def entries(book):
+    """By page: the addresses that its explorer answers."""
+    found = {}
+    for folder in ("races", "counties"):
+        index = json.loads((book / f"generated/site/{folder}/index.json").read_text("utf-8"))
+        ids = {entry["id"] for each in index["lists"] for entry in each["entries"]}
+        found[f"chapters/{folder}.html"] = ids
+    return found
+
+
+def assert_resolves(link, book, entries):
+    address = urlsplit(link)
+    target, fragment = book / (unquote(address.path) or "index.html"), unquote(address.fragment)
+    assert target.is_file(), link
+    if fragment and fragment not in entries.get(address.path, ()):
+        assert f'id="{fragment}"' in target.read_text("utf-8"), link
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, site, book, path):
-    page.set_viewport_size({"width": 375, "height": 700})
+def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(
+    page, site, book, entries, path
+):
+    page.set_viewport_size(PHONE)
     page.goto(path, wait_until="networkidle")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     expect(page.locator(".masthead")).to_contain_text(VERSION)
@@ -37,11 +76,42 @@ def test_a_page_fits_a_phone_is_accessible_and_links_to_things_that_exist(page, 
     links = page.eval_on_selector_all("a[href], img", "all => all.map(e => e.href ?? e.src)")
     for link in {link for link in links if link.startswith("http://127.0.0.1")}:
         assert link.startswith(site)
-        address = urlsplit(link.removeprefix(site))
-        target = book / (unquote(address.path) or "index.html")
-        assert target.is_file(), link
-        if address.fragment and not ENTRY.fullmatch(address.fragment):
-            assert f'id="{unquote(address.fragment)}"' in target.read_text("utf-8"), link
+        assert_resolves(link.removeprefix(site), book, entries)
+    assert page.evaluate(LOST_PASSAGES, [site, path]) == []
+    assert page.locator(".table-scroll").evaluate_all(HIDDEN_COLUMNS) == []
+
+
+def test_every_mark_of_a_chart_links_to_something_that_exists(book, entries):
+    figures = (path.read_text("utf-8") for path in book.glob("generated/figures/*.svg"))
+    links = {link for svg in figures for link in re.findall(r'data-tip="[^"|]*\|([^"]*)', svg)}
+    assert len(links) > 3500
+    for link in links:
+        assert_resolves(link, book, entries)
+
+
+def test_no_two_downloads_are_saved_under_one_name_and_every_release_is_whole(page, book):
+    saved = {}
+    for path in ("chapters/data.html", "chapters/downloads.html"):
+        page.goto(path)
+        links = page.locator("td a.site-link")
+        saved |= dict(links.evaluate_all("all => all.map(a => [a.pathname, a.download])"))
+    assert all(saved.values()) and len(set(saved.values())) == len(saved)
+    for manifest in RELEASES.glob("*/manifest.json"):
+        served = book / "generated/releases" / manifest.parent.name
+        assert altered_files(served) == []
+        files = (path.relative_to(book) for path in served.rglob("*.*"))
+        assert {f"/elections/{file}" for file in files} <= saved.keys()
+    with page.expect_download() as started:
+        page.locator("a[href$='v1/2026-11-02/races.csv']").click()
+    assert started.value.suggested_filename == "ballot-book-v1-2026-11-02-races.csv"
+
+
+def test_with_large_text_the_top_bar_still_fits(page):
+    page.set_viewport_size(PHONE)
+    page.goto("chapters/house.html")
+    page.add_style_tag(content="html { font-size: 200% }")
+    ends = "all => all.map(node => node.getBoundingClientRect().right)"
+    assert max(page.locator(".masthead *").evaluate_all(ends)) <= PHONE["width"]
 
 
 def test_equations_are_set_in_the_books_own_font(page):
@@ -51,13 +121,6 @@ def test_equations_are_set_in_the_books_own_font(page):
     expect(page.locator("math").first).to_be_visible()
     fonts = "document.fonts.ready.then(all => [...all].map(font => [font.family, font.status]))"
     assert ["STIX Two Math", "loaded"] in page.evaluate(fonts)
-
-
-def test_on_a_phone_the_sources_need_no_scrolling(page):
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.goto("chapters/data.html")
-    tables = page.locator(".table-scroll:has(a[href^=https])")
-    assert tables.evaluate_all("all => all.map(t => t.scrollWidth - t.clientWidth)") == [0, 0]
 
 
 def test_the_front_page_is_light(page):
@@ -81,5 +144,36 @@ def test_text_figures_and_races_show_from_a_file_without_javascript(browser, boo
         assert page.locator("tbody a.site-link").count() == 506
 
 
-def test_the_pdf_is_built(book):
-    assert (book / "ballot-book.pdf").read_bytes().startswith(b"%PDF")
+def pdf_links(path):
+    """Outward links' addresses. Typst refuses an inward link that leads nowhere."""
+    marks = (a.get_object() for p in pypdf.PdfReader(path).pages for a in p.get("/Annots", []))
+    return {mark["/A"]["/URI"] for mark in marks if "/URI" in mark.get("/A", {})}
+
+
+def test_the_pdf_holds_no_dead_link(book):
+    links = pdf_links(book / "ballot-book.pdf")
+    assert len(links) > 100 and [link for link in links if not link.startswith("https://")] == []
+
+
+@pytest.mark.parametrize("address", ["", "https://example.org/a_book"])
+def test_the_pdf_links_to_the_site_only_if_it_has_an_address(tmp_path, address):
+    config = yaml.safe_load((ROOT / "_quarto.yml").read_text("utf-8"))
+    config["project"] = {"type": "book"}
+    config["book"] = {"title": "Book", "chapters": ["index.qmd", "chapters/more.qmd"]}
+    if address:
+        config["book"]["site-url"] = address
+    del config["bibliography"]
+    shutil.copytree(ROOT / "site", tmp_path / "site")
+    (tmp_path / "chapters").mkdir()
+    texts = {
+        "_quarto.yml": yaml.safe_dump(config),
+        "index.qmd": "# Start {.unnumbered}\n\nRead [more](chapters/more.qmd).",
+        "chapters/more.qmd": "# More {#sec-more .unnumbered}\n\n[Look](races.qmd){.site-link}.",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    subprocess.run(["quarto", "render", "--to", "typst"], cwd=tmp_path, check=True)
+    (pdf,) = tmp_path.glob("_book/*.pdf")
+    assert pdf_links(pdf) == ({address, f"{address}/chapters/races.html"} if address else set())
+    is_named = "chapters/races.html" in pypdf.PdfReader(pdf).pages[-1].extract_text()
+    assert is_named != bool(address)

@@ -1,116 +1,21 @@
-"""Search, links, maps and what-ifs, used as a reader uses them."""
+"""The explorers and maps, used as a reader uses them."""
 
 import json
 import re
 
 import pytest
+import shapely
+from book.reader import PHONE, opened, tool
 from playwright.sync_api import expect
+from shapely.geometry import shape
 
 from ballotbook.display import odds, words
+from ballotbook.display.maps import GEOGRAPHY
 from ballotbook.history.folder_results import folder_results
-from ballotbook.publish import edition
 from ballotbook.scorecard import verdict
 from ballotbook.turnout.fits import past_turnout
 
 pytestmark = pytest.mark.book
-PHONE = {"width": 375, "height": 700}
-RACES = {
-    "ca-22": "California 22",
-    "California's 22nd": "California 22",
-    "22nd district of California": "California 22",
-    "Virginia’s second congressional district": "Virginia 2",
-    "Virginia 1": "Virginia 1",
-    "IN-01": "Indiana 1",
-    "Wyoming at-large": "Wyoming 1",
-    "AK-AL": "Alaska 1",
-    "U.S. Senate race in Texas": "Texas Senate",
-    "Talarico vs Paxton": "Texas Senate",
-    "ossoff": "Georgia Senate",
-    "ohio gov": "Ohio governor",
-    "twelfth district of North Carolina": "North Carolina 12",
-    "who won the Texas Senate race": "Texas Senate",
-    "Fla. governor results": "Florida governor",
-}
-COUNTIES = {
-    "dona ana": "Doña Ana County, NM",
-    "Anchorage": "Alaska, AK",
-    "Hartford, Conn.": "Connecticut, CT",
-    "Saint Louis County, Missouri": "St. Louis County, MO",
-    "De Kalb GA": "DeKalb County, GA",
-    "Prince Georges County": "Prince George's County, MD",
-    "Washington D.C.": "District of Columbia, DC",
-    "New Orleans": "Orleans Parish, LA",
-    "Mt. Vernon NY": "Westchester County, NY",
-    "Helena MT": "Lewis and Clark County, MT",
-    "04013": "Maricopa County, AZ",
-}
-
-
-def tool(page, name):
-    page.goto(f"chapters/{name}")
-    page.wait_for_selector(".tool.ready")
-    return page.locator(".tool [name=q]")
-
-
-def opened(page):
-    return page.locator(".entry h2")
-
-
-@pytest.mark.parametrize(("name", "queries"), [("races", RACES), ("counties", COUNTIES)])
-def test_things_are_found_as_people_name_them(page, name, queries):
-    box = tool(page, f"{name}.html")
-    for query, title in queries.items():
-        box.fill(query)
-        box.press("Enter")
-        expect(opened(page), query).to_have_text(title)
-        page.locator(".entry .back").click()
-        expect(opened(page)).to_have_count(0)
-
-
-def test_a_name_that_places_share_lists_them_and_a_merged_unit_says_why(page):
-    tool(page, "counties.html?q=Juneau")
-    expect(opened(page)).to_have_count(0)
-    expect(page.locator(".results tbody")).to_contain_text("Juneau County, WI")
-    expect(page.locator(".results tbody tr").first).to_contain_text("Includes Juneau")
-    page.locator(".results tbody a").first.click()
-    expect(page.locator(".entry")).to_contain_text("so it is kept whole")
-
-
-def test_search_from_the_front_page_by_keyboard(page):
-    page.goto("index.html")
-    page.get_by_label("Find your race").fill("ossoff")
-    page.keyboard.press("Enter")
-    page.wait_for_selector(".tool.ready")
-    expect(opened(page)).to_have_text("Georgia Senate")
-
-
-def test_the_whole_book_is_searched_from_any_page(page):
-    tool(page, "counties.html?q=cook")
-    page.get_by_label("Search the book").fill("ranked choice")
-    page.keyboard.press("Enter")
-    hits = page.locator(".found a")
-    expect(hits.first).to_contain_text("Ranked choice", timeout=20_000)
-    for query, title in [("widest win", "The race that decides it"), ("Chicago", "Cook County")]:
-        page.locator(".tool [name=q]").fill(query)
-        expect(hits.filter(has_text=title)).to_have_count(1)
-    hits.filter(has_text="Cook County").click()
-    expect(opened(page)).to_have_text("Cook County, IL")
-
-
-def test_the_search_reads_every_chapter_and_puts_a_term_first(page):
-    box = tool(page, "glossary.html?q=half-life")
-    hits = page.locator(".found a")
-    expect(hits.first).to_contain_text("The race model", timeout=20_000)
-    expect(page.locator(".tool [role=status]")).to_be_empty()
-    for query, title in {
-        "same-party finals": "The House: One-party seats",
-        "R-hat": "R-hat",
-        "incumbency": "Glossary and index: Incumbency",
-        "model-labeled": "Model-labelled",
-        "what is a toss-up": "Glossary and index: Toss-up",
-    }.items():
-        box.fill(query)
-        expect(hits.first, query).to_contain_text(title)
 
 
 def test_a_race_of_2028_leads_back_to_its_own_list(page):
@@ -125,7 +30,7 @@ def test_back_forward_and_reload_agree_with_the_address(page):
     for query in ("Talarico", "CA-22"):
         box.fill(query)
         page.locator(".results tbody a").first.click()
-    expect(opened(page)).to_have_text("California 22")
+    expect(opened(page)).to_have_text("California 22 (House)")
     for move, title, query in [
         (page.go_back, ["Texas Senate"], "CA-22"),
         (page.go_back, [], "Talarico"),
@@ -198,7 +103,7 @@ def test_2028_is_served_by_the_same_tools(page):
     expect(page.locator(".board [data-office=president]")).to_contain_text("Republicans")
     page.get_by_role("button", name="Reset").click()
     page.reload()
-    expect(board(page)).to_have_count(4)
+    expect(page.locator(".board output b")).to_have_count(4)
 
 
 def test_a_county_marks_its_doubtful_turnout_and_has_a_legend(page):
@@ -226,11 +131,11 @@ def test_a_map_without_links_zooms_too_and_names_its_districts(page):
 
 
 def test_the_first_key_press_offers_to_skip_the_menus(page):
-    tool(page, "races.html?q=ohio")
+    tool(page, "races.html?year=2028")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("main")).to_be_focused()
-    assert page.url.endswith("?q=ohio")
+    assert page.url.endswith("?year=2028")
 
 
 def test_a_map_gives_figures_on_hover_and_clicks_through(page):
@@ -251,60 +156,72 @@ def test_names_from_data_stay_text(page, book):
     expect(page.locator(".results tbody tr").first).to_contain_text(name)
 
 
-def board(page):
-    return page.locator(".board output b")
+def test_every_race_names_its_winner_or_holder_and_links_to_races_that_exist(book):
+    files = (book / "generated/site/races").glob("[0-9]*.json")
+    pages = {k: v for path in files for k, v in json.loads(path.read_text("utf-8")).items()}
+    assert len(pages) > 1000
+    assert [k for k, v in pages.items() if re.match(r"The \w+ won", v["summary"])] == []
+    assert [k for k, v in pages.items() if "A sitting member" in v["summary"]] == []
+    assert pages["2026-house-CA-04"]["summary"].startswith("Eric Jones (D) won.")
+    links = {(key, other) for key, its in pages.items() for other, _ in its["related"]}
+    assert links == {(other, key) for key, other in links}
+    assert {(k, k.replace("2026", "2028")) for k in pages if k.startswith("2026-house")} <= links
 
 
-def test_a_what_if_starts_from_the_forecast_and_ignores_tracking(page):
-    chambers = edition.forecast(edition.day(2026)).chambers.set_index("office")
-    chances = chambers.loc[
-        ["house", "senate", "governor"], ["dem_control_prob", "rep_control_prob"]
-    ]
-    tool(page, "what-if.html?utm_source=mail")
-    expect(board(page)).to_have_text(chances.max(axis="columns").map(words.in_100).tolist())
-    bars = page.locator(".spreads .mark-rect").first
-    assert bars.bounding_box()["width"] > 100
-    expect(page.locator(".board")).not_to_contain_text("not understood")
+def test_a_seat_leads_to_its_other_years_and_only_a_replay_is_headed_as_one(page):
+    warning = page.locator(".replay + .tool")
+    tool(page, "races.html?year=2026#2026-house-NE-02")
+    expect(warning).to_have_count(1)
+    page.get_by_role("link", name="2028 Nebraska 2 (president)").click()
+    expect(opened(page)).to_have_text("Nebraska 2 (president)")
+    expect(page.locator("[name=year]")).to_have_value("2028")
+    expect(warning).to_have_count(0)
+    page.locator("[name=year]").select_option("2026")
+    expect(opened(page)).to_have_count(0)
+    expect(warning).to_have_count(1)
+    tool(page, "what-if.html?year=2028")
+    expect(warning).to_have_count(0)
 
 
-def test_a_what_if_agrees_with_the_printed_table_and_with_its_address(page):
-    box = tool(page, "what-if.html")
-    usual = board(page).all_inner_texts()
-    printed = page.locator(".data-table tr", has_text="Democrats win").first.locator("td")
-    box.fill(printed.first.inner_text().removeprefix("Democrats win "))
-    page.locator(".calls .party-D").first.click()
-    for move in (lambda: None, page.reload):
-        move()
-        expect(board(page).nth(1)).to_have_text(f"{printed.nth(3).inner_text()} in 100")
-    page.go_back()
-    expect(board(page)).to_have_text(usual)
-    box.fill("Atlantis")
-    expect(page.locator(".no-match")).to_contain_text("No contested race")
-    page.get_by_role("button", name="Reset").click()
-    expect(box).to_have_value("")
+def test_a_share_of_a_first_round_says_so(page):
+    tool(page, "races.html?q=Louisiana+governor")
+    expect(page.locator(".entry th", has_text="First-round share")).to_be_visible()
+    expect(page.locator(".results tbody")).to_contain_text("The lead is the first round’s")
 
 
-def test_a_what_if_answers_an_upset_and_declines_the_impossible(page):
-    tool(page, "what-if.html?2026-senate-GA=R&house_vote=8")
-    expect(board(page)).to_have_count(3)
-    tool(page, "what-if.html?2026-senate-WY=D&2026-senate-MA=R&2026-house-NY-13=R")
-    expect(page.locator(".board [role=status]")).to_contain_text("too rare")
-    expect(page.locator(".board output").first).to_have_text("No odds")
+def test_showing_more_moves_the_focus_to_the_first_new_row(page):
+    tool(page, "races.html?group=senate")
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".results tbody a").nth(20)).to_be_focused()
 
 
-def test_on_a_phone_nothing_covers_the_odds_or_the_focus(page):
-    page.set_viewport_size(PHONE)
-    tool(page, "what-if.html")
-    page.locator(".calls button").last.focus()
-    is_on_top = """node => {
-      const {x, y} = node.getBoundingClientRect();
-      return node.contains(document.elementFromPoint(x + 5, y + 5));
-    }"""
-    for _ in range(20):
-        page.keyboard.press("Shift+Tab")
-        assert page.locator(":focus").evaluate(is_on_top)
-    assert board(page).first.evaluate(is_on_top)
-    place = page.evaluate("scrollY")
-    page.reload()
-    page.wait_for_selector(".tool.ready")
-    assert page.evaluate("scrollY") == pytest.approx(place, abs=50)
+# Scrolls each shape's innermost point into view, and asks what a tap there would reach.
+MISSED_TAPS = """(frame, centres) => {
+  const svg = frame.querySelector("svg"), scale = (svg.viewBox.baseVal.width - 4) / 975;
+  frame.scrollIntoView({ block: "center", behavior: "instant" });
+  const shapes = [...svg.querySelectorAll("[data-tip]")];
+  const missed = shapes.filter((shape) => {
+    const [x, y] = centres[shape.dataset.tip.split("#")[1]];
+    const onScreen = () => new DOMPoint(x * scale, y * scale).matrixTransform(shape.getScreenCTM());
+    const box = frame.getBoundingClientRect(), before = onScreen();
+    frame.scrollBy(before.x - box.x - box.width / 2, before.y - box.y - box.height / 2);
+    const point = onScreen();
+    return document.elementFromPoint(point.x, point.y) !== shape;
+  });
+  return [shapes.length, missed.map((shape) => shape.dataset.tip.split(";")[0])];
+}"""
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 900}])
+def test_a_tap_on_the_centre_of_any_county_selects_it(page, size):
+    outlines = json.loads((GEOGRAPHY / "counties.json").read_text("utf-8"))
+    circles = shapely.maximum_inscribed_circle([shape(each) for each in outlines.values()], 0.02)
+    centres = {fips: radius.coords[0] for fips, radius in zip(outlines, circles, strict=True)}
+    page.set_viewport_size(size)
+    tool(page, "counties.html")
+    page.locator(".chart").first.scroll_into_view_if_needed()
+    for _ in range(3):
+        page.get_by_role("button", name="Zoom in").first.click()
+    frame = page.locator(".zoomed")
+    assert frame.evaluate(MISSED_TAPS, centres) == [len(outlines), []]
+    expect(frame.locator("path[stroke]").last).to_have_css("vector-effect", "non-scaling-stroke")

@@ -33,7 +33,7 @@ def test_its_later_shares_land_on_the_right_races(judged):
 
 @pytest.mark.sources
 def test_its_margins_of_all_votes_become_the_two_party_shares_that_it_gave_elsewhere():
-    eve = peer_races().query("as_of == '2022-11-07'")
+    eve = peer_races().query("horizon == 'eve' and as_of.dt.year == 2022")
     shares = eve.pivot(index="race_id", columns="peer", values="dem_share")
     margins, deluxe = shares["FiveThirtyEight 2022"], shares["FiveThirtyEight Deluxe"].dropna()
     assert len(deluxe) == 36

@@ -70,7 +70,20 @@ def nominees(race: Any) -> str:
         return words.counted(race.electors, "elector")
     if not race.incumbency:
         return "Open seat"
-    return f"Held by {race.incumbent} ({race.dem_side if race.incumbency > 0 else race.rep_side})"
+    holder = race.incumbent or "its sitting member"
+    return f"Held by {holder} ({race.dem_side if race.incumbency > 0 else race.rep_side})"
+
+
+def is_first_round(race: Any) -> bool:
+    """Whether its share is that of an all-party round, and its odds those of the round after."""
+    return getattr(race, "rule", "") == "first_round"
+
+
+def contest(race: Any) -> str:
+    """The `nominees`, for a row that also gives the odds and the lead."""
+    if is_first_round(race):
+        return f"{nominees(race)}. The lead is the first round’s"
+    return nominees(race)
 
 
 def label(race: Any) -> str:
@@ -85,7 +98,8 @@ def summary(race: Any) -> str:
     if not hasattr(race, "dem_share"):
         return line
     sides = getattr(race, "dem_side", "D"), getattr(race, "rep_side", "R")
-    return f"{line}; expected lead {words.margin(race.dem_share, *sides)}"
+    lead = "first-round lead" if is_first_round(race) else "lead"
+    return f"{line}; expected {lead} {words.margin(race.dem_share, *sides)}"
 
 
 def tip(race: Any) -> str:

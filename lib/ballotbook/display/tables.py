@@ -69,7 +69,7 @@ def races(rows: pd.DataFrame) -> pd.DataFrame:
 def _race_row(race: Any) -> dict[str, object]:
     return {
         "Race": race_link(race.race_id),
-        "Candidates": odds.nominees(race),
+        "Candidates": odds.contest(race),
         "Favourite’s odds": Markup(f"[{odds.label(race)}]{{.odds .{race.band}}}"),
     } | dict(zip(("Lead", "80% interval"), leads(race), strict=True))
 

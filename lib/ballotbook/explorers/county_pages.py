@@ -36,6 +36,7 @@ MERGED = {
     "11001": "The District of Columbia has no counties, so it is kept whole.",
     "15009": "Kalawao County votes with Maui, and is counted in it.",
 }
+INITIALS = {"06037": "LA", "06059": "OC", "06075": "SF"}
 
 
 def history_chart(years: list[int]) -> alt.LayerChart:
@@ -69,12 +70,16 @@ def write(forecasts: Mapping[int, Forecast]) -> None:
         for year, forecast in forecasts.items()
     ]
     places = pd.read_csv(maps.GEOGRAPHY / "places.csv", dtype={"fips": str}).fillna({"people": 0})
-    tables = pd.concat(said), _history(forecasts[DEFAULT_CYCLE]), places.sort_values("people")
+    tables = pd.concat(said), _history(forecasts[DEFAULT_CYCLE]), places
     rows = [explorer.rows_by(table, "fips") for table in tables]
     entries = [_entry(c, *(its[c.fips] for its in rows)) for c in counties.itertuples()]
     columns = ["County", f"{DEFAULT_CYCLE} result", *map(explorer.cycle_name, forecasts)]
     listing = Listing(columns, entries, via="Includes")
     explorer.write("counties", [listing], {"history": history_chart(list(forecasts))})
+    # In ten files, so that a search fetches only a tenth of them.
+    zips = pd.read_csv(maps.GEOGRAPHY / "zips.csv", dtype=str).set_index("zip")["fips"]
+    for digit, its in zips.groupby(zips.index.str[0]):
+        explorer.write_json(explorer.SITE_DATA / f"counties/zips-{digit}.json", its.to_dict())
 
 
 def about(ballots: float) -> str:
@@ -111,13 +116,16 @@ def _entry(county: Any, said: list[Any], past: list[Any], places: list[Any]) -> 
         cast = f"about {about(result.ballots)} ballots, from {words.percent(result.turnout)}"
         summary = f"In {DEFAULT_CYCLE} it cast {cast} of {citizens}."
         summary += " The count is provisional." * result.provisional
+    sizes = {name: county.cvap} | {place.name: place.people for place in places}
     return Entry(
         id=county.fips,
         state=county.state,
         cells=[name, _rate(result), *(words.percent(row.turnout) for row in live)],
         order=[name, *(round(row.turnout, 4) if row else 0 for row in (result, *live))],
-        names=[(county.name, county.cvap), *((p.name, int(p.people)) for p in places[::-1])],
-        keywords=f"{words.STATES[county.state]} {county.state} {county.fips}",
+        names={called: round(people / 1000) for called, people in sizes.items()},
+        keywords=" ".join(
+            [words.STATES[county.state], county.state, INITIALS.get(county.fips, "")]
+        ),
         summary=f"{summary} {MERGED.get(county.fips, '')}".strip(),
         blocks=[_forecasts(said, result), _chart(live, past), _past(past)],
     )

@@ -1,7 +1,8 @@
 """The files behind the site's explorers. All wording is done here, so the browser only lays it out.
 
-An explorer is a folder. `index.json` lists its entries for searching and sorting, and holds the
-charts that they share. The pages of a list's entries are in a file for each state.
+An explorer is a folder. `index.json` lists its entries for sorting, and holds the charts that
+they share. `names.json` has all that a search reads. The pages of a list's entries are in a file
+for each state.
 """
 
 import json
@@ -18,7 +19,7 @@ import pandas as pd
 import vl_convert
 
 from ballotbook.calendar import DEFAULT_CYCLE, cycle_of, described_cycles
-from ballotbook.display import theme, words
+from ballotbook.display import theme
 from ballotbook.display.drawing import Chart, as_spec
 from ballotbook.publish import edition
 from ballotbook.publish.edition import GENERATED
@@ -27,13 +28,6 @@ from ballotbook.races.result import Forecast
 SITE_DATA = GENERATED / "site"
 BLIND, REPLAY = "Version 1\nbuilt blind, after the vote", "Replay\nmade knowing the result"
 COMPARED = "The result, beside our forecasts"
-ONE_SEAT = {"AK", "DE", "ND", "SD", "VT", "WY"}
-OFFICE_WORDS = {
-    "house": "house district congress congressional representative rep",
-    "senate": "senator",
-    "governor": "gubernatorial",
-    "president": "presidential presidency electoral college",
-}
 
 type Block = dict[str, Any]
 
@@ -44,12 +38,14 @@ class Entry:
     state: str
     cells: list[str]  # its row in the list; the first is its name
     order: list[float | str]  # what each cell sorts by
-    names: list[tuple[str, int]]  # all that it is called, each with the size that ranks a match
+    names: dict[str, int]  # all that it is called, title first, with the size that ranks a match
     keywords: str  # what a search may add to any of those
     summary: str
     blocks: list[Block]
     group: str = ""
     band: str = ""
+    # The id and name of each entry that its page links to.
+    related: list[tuple[str, str]] = field(default_factory=list)
     # Signals that its charts read.
     signals: dict[str, str] = field(default_factory=dict)
 
@@ -75,17 +71,6 @@ def cycle_name(year: int) -> str:
     return f"{year} {'replay' if year == DEFAULT_CYCLE else 'forecast'}"
 
 
-def race_terms(race: Any) -> dict[str, Any]:
-    """The `names` and `keywords` by which people look for a race."""
-    names = [words.race_name(race.race_id)]
-    if race.office == "house" and race.state in ONE_SEAT:
-        names += [f"{words.STATES[race.state]} at-large", f"{race.state}-AL"]
-    people = f"{race.dem_candidate} {race.rep_candidate} {race.third_candidate} {race.incumbent}"
-    place = race.state, words.STATES[race.state]
-    terms = [race.race_id[:4], *place, OFFICE_WORDS[race.office], *people.split()]
-    return {"names": [(name, 0) for name in names], "keywords": " ".join(dict.fromkeys(terms))}
-
-
 def rows_by(table: pd.DataFrame, key: str = "race_id") -> dict[str, list[Any]]:
     rows = defaultdict(list)
     for row in table.itertuples():
@@ -106,17 +91,21 @@ def chart(title: str, name: str, alt: str, data: Mapping[str, object], note: str
 def write(name: str, listings: Sequence[Listing], charts: Mapping[str, Chart]) -> None:
     folder = SITE_DATA / name
     shutil.rmtree(folder, ignore_errors=True)
-    listed = ("id", "state", "cells", "order", "names", "keywords", "group", "band")
+    listed = ("id", "state", "cells", "order", "group", "band")
     lists = []
     files: dict[str, dict[str, Block]] = {}
+    # Many entries have the same keywords, so the file gives them once, and a search fetches less.
+    names: dict[str, dict[str, dict[str, int]]] = defaultdict(dict)
     for listing in listings:
         rows = [{key: value for key in listed if (value := vars(e)[key])} for e in listing.entries]
         lists.append(vars(listing) | {"entries": rows})
         for entry in listing.entries:
-            page = {"summary": entry.summary, "blocks": entry.blocks, "signals": entry.signals}
+            page = {key: vars(entry)[key] for key in ("summary", "related", "blocks", "signals")}
             files.setdefault(listing.key + entry.state, {})[entry.id] = page
+            names[entry.keywords][entry.id] = entry.names
     specs = {key: live(value) for key, value in charts.items()}
-    for file, content in {"index": {"lists": lists, "charts": specs}, **files}.items():
+    index = {"lists": lists, "charts": specs}
+    for file, content in {"index": index, "names": names, **files}.items():
         write_json(folder / f"{file}.json", content)
 
 

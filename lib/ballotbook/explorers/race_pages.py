@@ -13,7 +13,7 @@ from ballotbook.display.drawing import Spec, as_spec
 from ballotbook.display.race_charts import WITH_POLLS, epoch_days, lead
 from ballotbook.display.tables import MISSING
 from ballotbook.election.replay import replay
-from ballotbook.explorers import explorer
+from ballotbook.explorers import explorer, race_names
 from ballotbook.explorers.explorer import Block, Entry, Listing, rows_by
 from ballotbook.intake.folder import folder_ratings
 from ballotbook.polls.average import OLDEST_DAYS
@@ -23,7 +23,7 @@ from ballotbook.scorecard import verdict
 POPULATIONS = {"lv": "likely voters", "rv": "registered voters", "a": "adults"}
 RULES = {
     "runoff": "A runoff follows if nobody wins a majority, and the odds allow for it.",
-    "first_round": "November is an all-party first round, and the odds allow for a second.",
+    "first_round": "All parties meet in a first round, and the odds allow for a second.",
     "ranked_choice": "Voters rank the candidates, so shares are those of the final round.",
 }
 
@@ -34,11 +34,15 @@ def write(forecasts: Mapping[int, Forecast]) -> None:
         "odds": race_charts.odds_path(),
         "lead": race_charts.lead_path(),
     }
-    explorer.write("races", [_listing(*cycle) for cycle in forecasts.items()], charts)
+    races = pd.concat(forecast.races for forecast in forecasts.values())
+    by_state = rows_by(races.sort_values("race_id"), "state")
+    listings = [_listing(year, forecast, by_state) for year, forecast in forecasts.items()]
+    explorer.write("races", listings, charts)
 
 
-def _listing(year: int, forecast: Forecast) -> Listing:
-    """Closest race first."""
+def _listing(year: int, forecast: Forecast, by_state: Mapping[str, list[Any]]) -> Listing:
+    """Closest race first. `by_state` has the races of every year."""
+    holders, winners = race_names.holders(year), race_names.winners(year)
     steps = rows_by(forecast.steps)
     polls = forecast.polls.assign(day=epoch_days(forecast.polls["field_date"]))
     its_polls = rows_by(polls.sort_values(["end_date", "weight"], ascending=False))
@@ -64,7 +68,21 @@ def _listing(year: int, forecast: Forecast) -> Listing:
             blocks += _path_blocks(race, series[key], its_polls[key]) if key in series else []
             blocks += [_polls(race, its_polls[key])] if its_polls[key] else []
         blocks += [_ratings(latest[key])] if latest[key] else []
-        entries.append(_entry(race, blocks, result, is_replay))
+        entries.append(
+            Entry(
+                id=key,
+                state=race.state,
+                group=race.office,
+                band=race.band,
+                **_row(race, result, is_replay),
+                names=dict.fromkeys(race_names.names(race, holders.get(key, "")), 0),
+                keywords=race_names.keywords(race),
+                summary=_outcome(race, result, winners.get(key)) if is_replay else summary(race),
+                related=_related(race, by_state[race.state]),
+                blocks=blocks,
+                signals={"dem_side": race.dem_side, "rep_side": race.rep_side},
+            )
+        )
     columns = ["Race", "Candidates", "Replay’s odds", "Lead", "Result"]
     if not is_replay:
         columns = ["Race", "At stake", "Favourite’s odds", "Lead"]
@@ -81,7 +99,7 @@ def summary(race: Any) -> str:
         sentences.append(f"It is worth {words.counted(race.electors, 'elector')}.")
     if (runs := getattr(race, "holder_runs", 1)) < 1:
         again = f"such holders run again {words.in_100(runs)} times"
-        sentences.append(f"{race.incumbent} holds the seat, and {again}.")
+        sentences.append(f"{race.incumbent or 'A sitting member'} holds the seat, and {again}.")
     if not race.dem_candidate + race.rep_candidate:
         sentences.append("There are no nominees yet.")
     sentences.append(
@@ -92,14 +110,20 @@ def summary(race: Any) -> str:
     return " ".join([*sentences, RULES.get(race.rule, "")]).strip()
 
 
-def _outcome(race: Any, result: Any) -> str:
-    if not result:
-        return "We hold no final result for this race."
-    party = result.winner_party
-    names = {side: names for names, side in odds.ballot(race)}.get(party, "")
-    several = ";" in (race.dem_candidate if party == race.dem_side else race.rep_candidate)
-    winner = odds.UNNAMED[party] if several or not names else odds.named(names, party)
-    return f"{winner} won." + " The result is provisional." * result.provisional
+def _outcome(race: Any, result: Any, winner: str | None) -> str:
+    """`winner` is needed where the winning party ran several candidates."""
+    sentences = ["We hold no final result for this race."]
+    if result:
+        party = result.winner_party
+        names = {side: names for names, side in odds.ballot(race)}.get(party, "")
+        several = ";" in (race.dem_candidate if party == race.dem_side else race.rep_candidate)
+        name = winner or (names if names and not several else odds.UNNAMED[party])
+        sentences = [f"{odds.named(name, party)} won."]
+        if result.provisional:
+            sentences.append("The result is provisional.")
+    if not race.contested:
+        sentences.append(summary(race))
+    return " ".join(sentences)
 
 
 def _counted(race: Any, result: Any) -> str:
@@ -118,7 +142,8 @@ def _compared(race: Any, blind: Any, result: Any) -> Block:
     note = (
         "The count gives no fair lead between these two sides." if result and result.unfit else ""
     )
-    columns = ["Source", "Odds", "Lead", "80% interval"]
+    heading = "First-round lead" if odds.is_first_round(race) else "Lead"
+    columns = ["Source", "Odds", heading, "80% interval"]
     return explorer.table(explorer.COMPARED, columns, rows, note)
 
 
@@ -180,8 +205,18 @@ def _side_name(race: Any, side: str) -> str:
     return odds.named(names.replace("; ", " or ") or odds.UNNAMED[party], party)
 
 
-def _entry(race: Any, blocks: list[Block], result: Any, is_replay: bool) -> Entry:
-    cells = [words.race_name(race.race_id), odds.nominees(race), odds.label(race)]
+def _related(race: Any, in_its_state: Sequence[Any]) -> list[tuple[str, str]]:
+    """The other races of the same state or district, in any year."""
+    return [
+        (other.race_id, f"{other.race_id[:4]} {race_names.title(other)}")
+        for other in in_its_state
+        if other.district == race.district and other.race_id != race.race_id
+    ]
+
+
+def _row(race: Any, result: Any, is_replay: bool) -> dict[str, Any]:
+    """Its `cells` in the list, and the `order` that each sorts by."""
+    cells = [race_names.title(race), odds.contest(race), odds.label(race)]
     cells.append(tables.leads(race)[0])
     order = [
         f"{words.STATES[race.state]} {race.district:02} {race.office}",
@@ -192,19 +227,7 @@ def _entry(race: Any, blocks: list[Block], result: Any, is_replay: bool) -> Entr
     if is_replay:
         cells.append(f"{result.winner_party} won" + "*" * result.provisional if result else MISSING)
         order.append(cells[-1])
-    opening = _outcome(race, result) if is_replay else summary(race)
-    return Entry(
-        id=race.race_id,
-        state=race.state,
-        group=race.office,
-        band=race.band,
-        cells=cells,
-        order=order,
-        **explorer.race_terms(race),
-        summary=f"{opening} {summary(race)}" if is_replay and not race.contested else opening,
-        blocks=blocks,
-        signals={"dem_side": race.dem_side, "rep_side": race.rep_side},
-    )
+    return {"cells": cells, "order": order}
 
 
 def _standing(race: Any) -> Block:
@@ -226,10 +249,12 @@ def _standing(race: Any) -> Block:
         rest = 1 - race.dem_win_prob - race.rep_win_prob
         rows.append([f"{race.third_candidate} (D)", words.in_100(rest), *[MISSING] * 2])
         bar.insert(0, ["D", rest])
-    note = "Shares are of the vote for the two main sides."
-    return explorer.table("", ["Candidate", "Wins", "Share", "80% interval"], rows, note) | {
-        "bar": bar
-    }
+    heading, note = "Share", "Shares are of the vote for the two main sides."
+    if odds.is_first_round(race):
+        heading = "First-round share"
+        note += " A second round can go the other way, so a safe lead in the first is no safe win."
+    columns = ["Candidate", "Wins", heading, "80% interval"]
+    return explorer.table("", columns, rows, note) | {"bar": bar}
 
 
 def _path_blocks(race: Any, path: list[Block], polls: Sequence[Any]) -> list[Block]:

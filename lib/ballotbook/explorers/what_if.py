@@ -14,7 +14,7 @@ from ballotbook import SEED
 from ballotbook.calendar import cycle_of
 from ballotbook.display import odds, seats, words
 from ballotbook.election.run import load_cycle, turnout_simulator
-from ballotbook.explorers import explorer
+from ballotbook.explorers import explorer, race_names
 from ballotbook.history.view import View
 from ballotbook.races import scenario
 from ballotbook.races.cycle import Cycle
@@ -63,6 +63,7 @@ def write(forecast: Forecast, folder: Path = FOLDER) -> None:
             office: {
                 "title": title,
                 "seats": seats.SEAT_NAMES[office],
+                **_wording(office, forecast.chamber_rules.loc[office]),
                 "rules": forecast.chamber_rules.loc[office].to_dict(),
                 "published": chambers.loc[office].dropna().to_dict(),
             }
@@ -76,14 +77,23 @@ def write(forecast: Forecast, folder: Path = FOLDER) -> None:
     (folder / f"{cycle.year}.bin").write_bytes((held / step).round().T.to_numpy("int8").tobytes())
 
 
+def _wording(office: str, rules: pd.Series) -> dict[str, str]:
+    """The `unit` of an office's totals, its word for `neither` party winning, and its `needs`."""
+    if office == "president":
+        needs = f"It takes {rules['dem_needs']} of the {rules['size']} electors to win."
+        return {"unit": "electors", "neither": "Tie", "needs": needs}
+    return {"unit": "states" if office == "governor" else "seats", "neither": "Neither"}
+
+
 def _race(race: Any, cycle: Cycle) -> dict[str, object]:
     chances = {"D": 1 - race.dem_win_prob - race.rep_win_prob}
     chances |= {race.dem_side: race.dem_win_prob, race.rep_side: race.rep_win_prob}
     return {
         "id": race.race_id,
         "office": race.office,
-        "state": race.state,
-        **explorer.race_terms(race),
+        "title": race_names.title(race),
+        "stake": words.counted(race.electors, "elector") if race.office == "president" else "",
+        "lead": "First round" if odds.is_first_round(race) else "Expected",
         "sides": [race.dem_side, race.rep_side],
         "candidates": {party: odds.named(names, party) for names, party in odds.ballot(race)},
         "caucus": cycle.races.at[race.race_id, "independent_caucus"],

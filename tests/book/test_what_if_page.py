@@ -1,0 +1,107 @@
+"""The what-if, used as a reader uses it."""
+
+import re
+
+import pytest
+from book.reader import PHONE, tool
+from playwright.sync_api import expect
+
+from ballotbook.display import words
+from ballotbook.publish import edition
+
+pytestmark = pytest.mark.book
+
+
+def board(page):
+    return page.locator(".board output b")
+
+
+def test_a_what_if_starts_from_the_forecast_and_ignores_tracking(page):
+    chambers = edition.forecast(edition.day(2026)).chambers.set_index("office")
+    chances = chambers.loc[
+        ["house", "senate", "governor"], ["dem_control_prob", "rep_control_prob"]
+    ]
+    tool(page, "what-if.html?utm_source=mail")
+    expect(board(page)).to_have_text(chances.max(axis="columns").map(words.in_100).tolist())
+    bars = page.locator(".spreads .mark-rect").first
+    assert bars.bounding_box()["width"] > 100
+    expect(page.locator(".board")).not_to_contain_text("not understood")
+
+
+def test_a_what_if_agrees_with_the_printed_table_and_with_its_address(page):
+    box = tool(page, "what-if.html")
+    usual = board(page).all_inner_texts()
+    printed = page.locator(".data-table tr", has_text="Democrats win").first.locator("td")
+    box.fill(printed.first.inner_text().removeprefix("Democrats win "))
+    expect(page.locator(".listed")).to_have_text("Showing 1 of 1")
+    page.locator(".calls .party-D").first.click()
+    for move in (lambda: None, page.reload):
+        move()
+        expect(board(page).nth(1)).to_have_text(f"{printed.nth(3).inner_text()} in 100")
+    page.go_back()
+    expect(board(page)).to_have_text(usual)
+    box.fill("Atlantis")
+    expect(page.locator(".listed")).to_contain_text("No contested race")
+    page.get_by_role("button", name="Reset").click()
+    expect(box).to_have_value("")
+
+
+def test_a_what_if_answers_an_upset_and_declines_the_impossible(page):
+    tool(page, "what-if.html?2026-senate-GA=R&house_vote=8")
+    expect(board(page)).to_have_count(3)
+    tool(page, "what-if.html?2026-senate-WY=D&2026-senate-MA=R&2026-house-NY-13=R")
+    expect(page.locator(".board [role=status]")).to_contain_text("too rare")
+    expect(page.locator(".board output").first).to_have_text("No odds")
+
+
+def test_on_a_phone_nothing_covers_the_odds_or_the_focus(page):
+    page.set_viewport_size(PHONE)
+    tool(page, "what-if.html")
+    page.locator(".calls button").last.focus()
+    is_on_top = """node => {
+      const {x, y} = node.getBoundingClientRect();
+      return node.contains(document.elementFromPoint(x + 5, y + 5));
+    }"""
+    for _ in range(20):
+        page.keyboard.press("Shift+Tab")
+        assert page.locator(":focus").evaluate(is_on_top)
+    assert board(page).first.evaluate(is_on_top)
+    place = page.evaluate("scrollY")
+    page.reload()
+    page.wait_for_selector(".tool.ready")
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=50)
+
+
+def test_a_tie_for_president_is_named_and_each_party_has_its_electors(page):
+    calls = dict.fromkeys(["PA", "MI", "WI", "NH", "MN", "VA", "NM", "ME"], "D")
+    calls |= dict.fromkeys(["NE-02", "ME-02", "AZ", "GA", "NC", "NV", "TX", "FL", "OH"], "R")
+    tool(page, "what-if.html?" + "&".join(f"2028-president-{k}={v}" for k, v in calls.items()))
+    card = page.locator(".board [data-office=president] output")
+    expect(card).to_have_text(re.compile(r"in 100Tie.*D\s269, R\s269electors"))
+    expect(page.locator(".calls li", has_text="Pennsylvania")).to_contain_text("19 electors")
+    page.locator(".calls li").last.scroll_into_view_if_needed()
+    expect(card.locator(".totals")).to_be_in_viewport()
+
+
+def test_a_state_lists_its_statewide_races_first_and_the_office_narrows_them(page):
+    tool(page, "what-if.html?year=2028").fill("California")
+    names = page.locator(".calls a")
+    expect(page.locator(".listed")).to_have_text("Showing 12 of 54")
+    assert set(names.all_inner_texts()[:2]) == {"California (president)", "California Senate"}
+    page.get_by_role("button", name="Show more").click()
+    expect(names).to_have_count(54)
+    page.locator("[name=office]").select_option("senate")
+    expect(names).to_have_text(["California Senate"])
+
+
+def test_arrowing_through_a_menu_is_one_step_back_and_reset_keeps_the_focus(page):
+    tool(page, "what-if.html")
+    menu, before = page.locator("[name=house_vote]"), page.evaluate("history.length")
+    for _ in range(4):
+        menu.press("ArrowDown")
+    assert "house_vote" in page.url and page.evaluate("history.length") == before + 1
+    reset = page.get_by_role("button", name="Reset")
+    reset.press("Enter")
+    expect(menu).to_have_value("")
+    expect(reset).to_be_disabled()
+    expect(reset).to_be_focused()
