@@ -14,7 +14,12 @@ from ballotbook.calendar import (
 from ballotbook.history.days import cycle_starts, day_in, year_end
 from ballotbook.history.folder.news import RULES
 from ballotbook.history.folder.races import folder_races, folder_seats_not_up
-from ballotbook.history.folder.results import as_returns, folder_results, with_identities
+from ballotbook.history.folder.results import (
+    as_returns,
+    folder_results,
+    with_identities,
+    with_winners_named,
+)
 from ballotbook.history.incumbents import caucuses, incumbency
 from ballotbook.history.past_races import past_races, race_ids
 from ballotbook.history.people import identified_returns, winners
@@ -133,9 +138,10 @@ def _described() -> tuple[list[pd.DataFrame], pd.DataFrame]:
     returns = identified_returns()
     described = []
     for cycle in closed_cycles():
-        ballot = with_identities(folder_races(cycle).query("office != 'president'"), returns)
-        described.append(ballot)
-        later = as_returns(ballot, folder_results(cycle))
+        ballot = folder_races(cycle).query("office != 'president'")
+        described.append(with_identities(ballot, returns))
+        named = with_identities(with_winners_named(ballot, cycle), returns)
+        later = as_returns(named, folder_results(cycle))
         returns = pd.concat([returns, later], ignore_index=True)
     return described, returns
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.history.days import year_end
-from ballotbook.history.folder.files import own_days
+from ballotbook.history.folder.files import own_days, party_codes, read_file
 from ballotbook.history.folder.races import folder_races
 from ballotbook.history.incumbents import caucuses
 from ballotbook.history.names import surname
@@ -16,6 +16,7 @@ from ballotbook.reads import data_file
 from ballotbook.sources.race_returns import ELECTION
 from ballotbook.uploads.reading import read_table
 from ballotbook.uploads.results import ALIASES, LAYOUTS, MARKED_UNFIT, typed_results
+from ballotbook.uploads.values import known_races
 
 FORECAST, AWAITING, DECIDED = "forecast", "awaiting result", "decided"
 
@@ -96,13 +97,28 @@ def with_identities(table: pd.DataFrame, earlier_returns: pd.DataFrame) -> pd.Da
     return table
 
 
+def with_winners_named(ballot: pd.DataFrame, cycle: int) -> pd.DataFrame:
+    """Where the winning side ran several candidates, winners.csv may say which of them won."""
+    if not data_file(f"{cycle}/winners.csv").exists():
+        return ballot
+    table = read_file(cycle, "winners.csv", "race_id winner party")
+    ids, party = known_races(table, ballot["race_id"]), party_codes(table, "party")
+    ballot = ballot.copy()
+    for side in ("dem", "rep"):
+        names = table.text("winner").set_axis(ids)[(party == side[0].upper()).to_numpy()]
+        ballot[f"{side}_candidate"] = (
+            ballot["race_id"].map(names).fillna(ballot[f"{side}_candidate"])
+        )
+    return ballot
+
+
 def as_returns(ballot: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     """The nominees of `with_identities` as earlier candidates, for the cycles that follow."""
     table = ballot.merge(results[["race_id", "winner_party"]], validate="one_to_one")
     sides = []
     for side in ("dem", "rep"):
         names, party = table[f"{side}_candidate"], table[f"{side}_side"]
-        # Of several, only a sitting member has an id. No winner is named, so the win is theirs.
+        # Of several, only a sitting member has an id. With no winner named, the win is theirs.
         name = names.mask(names.str.contains(";"), table["incumbent"])
         won = table["winner_party"] == party
         sides.append(table.assign(person=table[f"{side}_id"], name=name, party=party, won=won))
