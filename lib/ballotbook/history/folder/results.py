@@ -106,9 +106,8 @@ def with_winners_named(ballot: pd.DataFrame, cycle: int) -> pd.DataFrame:
     ballot = ballot.copy()
     for side in ("dem", "rep"):
         names = table.text("winner").set_axis(ids)[(party == side[0].upper()).to_numpy()]
-        ballot[f"{side}_candidate"] = (
-            ballot["race_id"].map(names).fillna(ballot[f"{side}_candidate"])
-        )
+        column = f"{side}_candidate"
+        ballot[column] = ballot["race_id"].map(names).fillna(ballot[column])
     return ballot
 
 
