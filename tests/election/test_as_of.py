@@ -4,12 +4,17 @@ import subprocess
 import sys
 from datetime import date
 
-import numpy as np
 import pandas as pd
 import pytest
 
-from ballotbook.election.run import load_cycle, run_cycle
+from ballotbook.election.run import make_cycle
 from ballotbook.history.view import View
+from ballotbook.races.ballots import folder_tables
+from ballotbook.races.fits import learned, past
+from ballotbook.races.inputs import day_polls, known_ratings
+from ballotbook.races.simulate import simulate
+
+DAY = date(2026, 10, 1)
 
 # In a process of its own, since tables are kept in memory once read.
 FINGERPRINTS = """
@@ -36,7 +41,7 @@ def damaged(name, table):
         table.loc[later & (table["party"] == "D"), "votes"] *= 1000
         most = table.groupby(["office", "date", "state", "seat", "special"])["votes"]
         table["won"] = table["won"].mask(later, table["votes"] == most.transform("max"))
-    elif {"pct", "end_date"} <= set(table):
+    elif name == "_answers":
         table = scrambled(table, table["end_date"] > DAY, "pct")
     elif name == "read_district_leans":
         table = scrambled(table, table["election"] > 2022, "dem_share")
@@ -44,7 +49,7 @@ def damaged(name, table):
 
 
 def cached(make):
-    if make.__module__.startswith("ballotbook.sources."):
+    if make.__module__.startswith("ballotbook.sources.") or make.__name__ == "_answers":
         return lambda *args: damaged(make.__name__, keep(make)(*args))
     once = store.remembered(make)
     return lambda *args: once(*args).copy()
@@ -61,26 +66,24 @@ print(hash_tables(tables_by_day([date(2022, 11, 7)])), hash_tables({"won": outco
 """
 
 
-def scrambled(table, later, columns):
-    rng = np.random.default_rng(0)
-    for column in columns:
-        table[column] = table[column].mask(later, table[column] * rng.uniform(0.3, 1, len(table)))
-    return table
+def test_corrupting_later_polls_and_ratings_leaves_a_folders_forecast_unchanged(data):
+    def races(corrupt_after):
+        for name, day, column, wrong in (
+            ("race_polls", "end_date", "rep_pct", "33"),
+            ("expert_ratings", "as_of", "rating", "Toss-up"),
+        ):
+            table = pd.read_csv(data / "2026" / f"{name}.csv", dtype=str)
+            is_later = (table[day] > corrupt_after) & table["race_id"].str.contains("NC|OH|TX")
+            table.loc[is_later, column] = wrong
+            table.to_csv(data / "2026" / f"{name}.csv", index=False)
+        tables = folder_tables(2026, DAY, stored_past) | {"ratings": known_ratings(View(DAY), 2026)}
+        tables["polls"] = day_polls(tables["races"], DAY).polls
+        return simulate(make_cycle(DAY, tables, fit=fit), None, 500, 0).races
 
-
-def test_corrupting_later_polls_leaves_the_2026_forecast_unchanged():
-    def races(day, corrupt_after):
-        def load(table):
-            rows = table()
-            later = rows["known_on"] > corrupt_after
-            return scrambled(rows, later, rows.columns.intersection(["dem_pct", "step"]))
-
-        return run_cycle(load_cycle(View(day, load)), sims=500).races
-
-    day = date(2026, 10, 1)
-    clean = races(day, "2027-01-01")
-    pd.testing.assert_frame_equal(races(day, "2026-10-01"), clean)
-    assert not races(day, "2026-09-20").equals(clean)
+    stored_past, fit = past(2026).load(), learned(2026).load()
+    clean = races("2027-01-01")
+    pd.testing.assert_frame_equal(races("2026-10-01"), clean)
+    assert not races("2026-09-20").equals(clean)
 
 
 @pytest.mark.sources

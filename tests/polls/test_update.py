@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import expit, logit
 from synthetic import VALUES, make_cycle, make_polls, make_ratings
 
-from ballotbook.polls.average import average, read_polls
+from ballotbook.polls.average import read_polls
 from ballotbook.polls.update import joint_update
 from ballotbook.rivals.combining import blend, precision_weight, stack
 
@@ -26,12 +26,12 @@ def moved(polls, method=joint_update):
 
 def test_a_firms_habit_is_learned_in_one_race_and_taken_off_in_another():
     rows = [
-        (f"2026-house-S0-{n}", 0.55 if f == "Blue" else 0.5, f)
+        (f"2026-house-S{n}-{n}", 0.55 if f == "Blue" else 0.5, f)
         for n in range(20)
         for f in ("Blue", *"ABCD")
     ]
     ids, shares, firms = zip(*rows, (RACE, 0.55, "Blue"), strict=True)
-    found = average(read_polls(make_polls(ids, shares, list(firms))), VALUES)
+    found = make_cycle(make_polls(ids, shares, list(firms))).averages
     assert found.races.at[RACE, "logit"] < logit(0.55) / 2
     assert np.allclose(found.polls.groupby("race_id")["part"].sum(), 1, atol=1e-3)
 
@@ -43,7 +43,7 @@ def test_an_odd_years_poll_is_timed_to_its_own_election():
 
 def test_one_wild_poll_among_many_is_discounted():
     polls = make_polls([RACE] * 7, [0.5] * 6 + [0.1], list("ABCDEFG"))
-    assert abs(average(read_polls(polls), VALUES).races.at[RACE, "logit"]) < 0.04
+    assert abs(make_cycle(polls).averages.races.at[RACE, "logit"]) < 0.04
 
 
 def test_draws_have_the_mean_and_covariance_of_the_belief():
@@ -122,3 +122,23 @@ def test_stacking_mixes_whole_draws_and_trusts_polls_more_near_the_day():
 
 def test_with_no_polls_the_prior_stands():
     assert (moved(ahead(0.3).iloc[:0]) == 0).all()
+
+
+def test_a_third_candidates_supporters_are_not_undecided():
+    polls = make_polls([RACE], [0.5], dem_pct=30.0, rep_pct=45.0, third_pct=20.0)
+    assert read_polls(polls)["undecided"].item() == pytest.approx(0.5)
+
+
+def test_a_trial_heat_counts_for_less_than_a_poll_of_the_nominees():
+    weights = [
+        make_cycle(ahead(0.0, days_left=400, trial_heat=heat)).combined.poll_weight[RACE]
+        for heat in (True, False)
+    ]
+    assert weights[0] < weights[1]
+
+
+def test_firms_beyond_the_busiest_keep_their_doubt(monkeypatch):
+    polls = ahead(0.1, 8, pollster=list("ABCDEFGH"))
+    followed = make_cycle(polls).averages
+    monkeypatch.setattr("ballotbook.polls.average.MOST_FIRMS", 2)
+    assert make_cycle(polls).averages.covariance == pytest.approx(followed.covariance)

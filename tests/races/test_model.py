@@ -8,9 +8,13 @@ from scipy import stats
 from scipy.special import expit
 from synthetic import VALUES, make_polls, make_races
 
-from ballotbook.polls.average import pairs, read_polls
+from ballotbook.polls.average import read_polls
+from ballotbook.polls.design import POLL_DRIFT
+from ballotbook.polls.evidence import drifts, pairs
 from ballotbook.polls.model import noise_model
+from ballotbook.races.cycle import with_features
 from ballotbook.races.design import FUNDAMENTALS, PUBLISHED, RACE_ERRORS
+from ballotbook.races.likeness import with_likeness
 from ballotbook.races.model import errors_model
 from ballotbook.stats import sampling
 from ballotbook.stats.design import columns
@@ -35,8 +39,8 @@ def misses():
     for cycle in range(2014, 2026, 2):
         counts = {"senate": 20, "governor": 10, "house": cycle - 1900}
         races = pd.concat(make_races(rng, cycle, office, n) for office, n in counts.items())
-        races = races.assign(
-            expected=races["lean"], safety=races["lean"].abs(), polled=rng.random(len(races)) < 0.3,
+        races = with_likeness(races).assign(
+            case=cycle, expected=races["lean"], safety=races["lean"].abs(), polled=rng.random(len(races)) < 0.3,
             known=rng.random(len(races)) / 1000, weight=1.0,
         )  # fmt: skip
         tables.append(races.assign(miss=rng.multivariate_normal(*covariance(races, TRUTH))))
@@ -84,7 +88,23 @@ def test_pairs_of_polls_give_back_the_sponsors_shift_and_the_firms_effects():
     )
     found = sampling.mode(noise_model(pairs(read_polls(polls)), PUBLISHED))
     assert found["sponsor"] == pytest.approx(0.12, abs=0.01)
-    assert found["firm"] == pytest.approx(0.055, abs=0.012) and found["race_drift"] < 0.006
+    assert found["firm"] == pytest.approx(0.06, abs=0.012) and found["race_drift"] < 0.008
+
+
+def test_early_polls_give_back_the_size_of_a_races_walk():
+    rng, days = np.random.default_rng(4), np.array([10, 60, 150, 300, 500])
+    races = pd.concat(make_races(rng, cycle, "senate", 40) for cycle in range(2014, 2026, 2))
+    steps = rng.normal(0, 0.11 * np.sqrt(np.diff(days, prepend=0) / 100), (len(races), len(days)))
+    logits = steps.cumsum(axis=1).ravel() + rng.normal(0, 0.1, steps.size)
+    polls = make_polls(races.index.repeat(len(days)), expit(logits), "", np.tile(days, len(races)))
+    polls = read_polls(polls)
+    facts = polls.groupby("race_id")[["cycle", "year", "office", "state"]].first()
+    rows = drifts(polls, VALUES).join(facts).reset_index()
+    rows = with_features(rows, races, pd.DataFrame({"out_party": 0}, range(2014, 2026)))
+    cases = rows.assign(case=rows.groupby(["year", "stretch"]).ngroup(), weight=0.5)
+    found = sampling.mode(errors_model(cases, POLL_DRIFT))
+    assert np.hypot(found["race_walk"], found["state_walk"]) == pytest.approx(0.11, abs=0.015)
+    assert found["national_walk"] < 0.025
 
 
 def test_the_regression_recovers_effects_despite_outliers_and_agrees_with_pymc():

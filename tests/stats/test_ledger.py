@@ -4,43 +4,27 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ballotbook.stats.design import Input
-from ballotbook.stats.ledger import chosen, paired_gap, relative_score, select
+from ballotbook.stats.ledger import input_gap, is_taken, paired_gap
 
-FIRST = pd.DataFrame({"brier": 10.0, "crps": 2.0}, index=range(2010, 2026, 2))
+STANDING = pd.DataFrame({"brier": 10.0, "crps": 2.0}, index=range(2010, 2026, 2))
 NOISY = np.array([0.3, -0.28] * 4)
 
 
-def verdicts(inputs, effects):
-    def walk(design):
-        return FIRST.mul(1 + sum(effects(name, design) for name in design.inputs), axis="index")
-
-    return select(inputs, walk, FIRST)
-
-
-def test_the_score_is_the_mean_of_two_ratios():
-    halved = FIRST.assign(brier=5.0)
-    assert relative_score(halved, FIRST) == 0.75
-    assert paired_gap(halved, FIRST, FIRST).tolist() == pytest.approx([-0.25] * 3)
+def test_every_loss_counts_equally_whatever_cycles_have_it():
+    standing = STANDING.assign(crps=[np.nan] * 5 + [2.0] * 3)
+    gap = paired_gap(standing.assign(brier=5.0), standing)
+    assert gap["gap"] == pytest.approx(-0.25) and gap["hi80"] < 0
 
 
 @pytest.mark.parametrize(
-    ("source", "effect", "kept"),
-    [
-        (Input("", starts_in=True), 0.05, False),
-        (Input("", starts_in=True), NOISY, True),  # it does harm, but not clearly
-        (Input("", starts_in=True, fixed="built in"), 0.05, True),
-        (Input(""), -NOISY, True),
-        (Input(""), 0.0, False),
-        (Input("", fixed="not measured alike"), -0.05, False),
-    ],
+    ("effect", "adds", "taken"),
+    [(-0.05, True, True), (-NOISY, True, False), (NOISY, False, True), (0.05, False, False)],
 )
-def test_each_verdict(source, effect, kept):
-    assert verdicts({"one": source}, lambda *_: effect)["kept"].item() == kept
+def test_within_the_noise_the_simpler_model_wins(effect, adds, taken):
+    tried = STANDING.mul(1 + effect, axis="index")
+    assert is_taken(paired_gap(tried, STANDING), adds) == taken
 
 
-def test_of_two_inputs_that_stand_in_for_each_other_only_the_first_comes_in():
-    ledger = verdicts({"a": Input(""), "b": Input("")}, lambda _, design: -0.1 / len(design.inputs))
-    assert chosen(ledger).inputs == ("a",) and ledger["standing"].tolist() == pytest.approx(
-        [0.9] * 2
-    )
+def test_an_input_is_judged_where_it_makes_a_difference():
+    tried = STANDING.mul([1] * 6 + [0.8] * 2, axis="index")
+    assert input_gap(tried, STANDING)[["cycles", "gap"]].tolist() == pytest.approx([2, -0.2])

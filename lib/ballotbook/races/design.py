@@ -6,18 +6,17 @@ the Democratic side: 0.04 is a point of vote share, or two of lead.
 
 from ballotbook.stats.design import Design, Input, Prior, size
 
-# In the order in which the selection rule tries them.
 INPUTS = {
-    "race_polls": Input("Polls of statewide races", starts_in=True),
-    "district_polls": Input("Polls of House districts", starts_in=True),
-    "records": Input("Candidates' and seats' records", starts_in=True),
+    "race_polls": Input("Polls of statewide races"),
+    "district_polls": Input("Polls of House districts"),
+    "records": Input("Candidates' and seats' records"),
     "ratings": Input("Expert ratings"),
     "approval": Input(
         "Presidential approval", fixed="the live cycle has no readings in the same measure"
     ),
     "specials": Input("Special elections"),
     "money": Input("Fundraising", fixed="the live cycle has no figures"),
-    "turnout": Input("Turnout weighting", starts_in=True, fixed="the book is built around it"),
+    "turnout": Input("Turnout weighting", fixed="the book is built around it"),
 }
 # What the rule picks. A test holds it to the ledger.
 PUBLISHED = Design(("race_polls", "district_polls", "records", "ratings", "turnout"))
