@@ -40,7 +40,8 @@ def misses():
         counts = {"senate": 20, "governor": 10, "house": cycle - 1900}
         races = pd.concat(make_races(rng, cycle, office, n) for office, n in counts.items())
         races = with_likeness(races).assign(
-            case=cycle, expected=races["lean"], safety=races["lean"].abs(), polled=rng.random(len(races)) < 0.3,
+            case=cycle, expected=races["lean"], safety=races["lean"].abs(),
+            polled=rng.random(len(races)) < 0.3,
             known=rng.random(len(races)) / 1000, weight=1.0,
         )  # fmt: skip
         tables.append(races.assign(miss=rng.multivariate_normal(*covariance(races, TRUTH))))
