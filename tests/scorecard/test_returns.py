@@ -84,6 +84,7 @@ SAME = {
     "a county under another name": PLAIN.replace("Cedar", "Cedar City Board"),
     "another president": PLAIN + "Ash,President of the City Council,,REP,Al Oak,300000",
     "a write-in of the same party": PLAIN + "Ash,President,,DEM,Al Oak,9000",
+    "parties and no names": PLAIN.replace("Ada Alder", "").replace("Rex Rowan", ""),
     "pasted twice": PLAIN + PLAIN,
 }
 
@@ -96,10 +97,10 @@ def test_the_same_returns_give_the_same_result(score, text, nominees):
 
 PARTIAL = {
     "a place lacks one side (row 12)": (BY_PRECINCT + "Ash,President,,REP,Rowan,900,2", "D", 0.525),
-    "counties are missing or short (Cedar County)": (
+    "missing or short counties (Cedar County)": (
         PLAIN.replace("Cedar,President", "Cedar,Sheriff"), "", 0.543,
     ),
-    "counties are missing or short (St. Fir County)": ("\n".join([HEADER, *ROWS[:8]]), "D", 0.533),
+    "missing or short counties (St. Fir County)": ("\n".join([HEADER, *ROWS[:8]]), "D", 0.533),
     "too few votes (420,000 counted, 840,000 expected)": (
         with_columns("votes", lambda v: v // 2), "", 0.525,
     ),
@@ -107,6 +108,10 @@ PARTIAL = {
     "a county has far too many votes": (PLAIN.replace(",17000", ",170000"), "D", 0.598),
     "precincts have no counts": (
         BY_PRECINCT + "Ash,President,,DEM,Ada Alder,,2\nAsh,President,,REP,Rex Rowan,,2", "", 0.525,
+    ),
+    "counts are masked or blank (row 4)": (
+        with_columns("election_day,mail", lambda v: f"{v - 9000},9000" if v > 9000 else f"{v},0")
+        .replace("111000,9000", "111000,"), "D", 0.52,
     ),
     "has an unlike name": (PLAIN.replace("Ada Alder,4000", "Al Oak,4000"), "D", 0.525),
     "does not say whose it is": (PLAIN + "Ash,President,,,Working Families,9000", "D", 0.525),
@@ -134,6 +139,12 @@ def test_a_small_part_of_the_count_is_not_scored(score):
 def test_one_partys_rows_alone_call_nobody(score):
     with pytest.raises(BallotBookError, match="one side has no votes"):
         score("\n".join([HEADER, *ROWS[::2]]), nominees=("", ""))
+
+
+def test_mislabelled_nominees_give_no_win_to_an_independent(score):
+    text = PLAIN.replace("DEM", "OTHER").replace("REP", "GRN")
+    with pytest.raises(BallotBookError, match="one side has no votes"):
+        score(text.replace(",250000", ",1000000"), nominees=("", ""))
 
 
 def test_a_candidate_is_not_taken_for_blank_ballots(score):
@@ -242,6 +253,16 @@ def test_a_runoff_decides_the_winner_and_november_the_share(score):
     assert outcome(score(both, "mit.csv", forecast=RELEASES / "v1")) == ("D", 0.487, "final")
     with pytest.raises(BallotBookError, match="nobody has the votes"):
         score("\n".join(november), "mit.csv", forecast=RELEASES / "v1")
+
+
+def test_a_runoff_may_be_between_two_of_one_party(score):
+    november = ["DAN MCKAY,D,,60000", "MISTI CORDELL,R,,90000", "GABE FIRMENT,R,,90000"]
+    rows = [f"gen,{row}" for row in november]
+    rows += ["runoff,MISTI CORDELL,R,,30000", "runoff,GABE FIRMENT,R,,30500"]
+    text = "\n".join([MIT, *(f"2026,LA,US HOUSE,5,{row}" for row in rows)])
+    scored = score(text, "mit.csv", forecast=RELEASES / "v1")
+    assert outcome(scored) == ("R", 0.25, "final")
+    assert set(scored.card.accounts["status"]) == {"final"}
 
 
 @pytest.mark.parametrize("count", ["", "2I00000", "*"])

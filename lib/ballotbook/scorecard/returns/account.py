@@ -37,9 +37,7 @@ def without_one_sided_places(lines: pd.DataFrame, contests: pd.DataFrame) -> pd.
     is_absent = here.isna().any(axis="columns") & has_both & (size > 0)
     is_nought = (here == 0).any(axis="columns") & has_both & (size >= LARGE_PLACE)
     lacks = is_absent & (size >= SMALL_PLACE) | is_nought
-    lines = doubt(
-        lines, is_absent & ~lacks, "small places have a row for only one side", lines["votes"]
-    )
+    lines = doubt(lines, is_absent & ~lacks, "small places have only one side", lines["votes"])
     lines = doubt(lines, lacks, LACKS_A_SIDE, 2 * lines["votes"])
     return leave_out(lines, lacks, ONE_SIDED)
 
@@ -80,16 +78,15 @@ def accounts(
             _doubts(lines),
             _fault(table["counted"] * unread, "rows of the file cannot be read"),
             _fault(_strays(lines, table), "rows of the state are of no known district"),
-            _fault(coverage.room(table)[_has_no_side(table)], HAS_NO_SIDE),
+            _fault(coverage.room(table)[_has_no_side(lines, table)], HAS_NO_SIDE),
             coverage.shortfalls(table, ballot, pools),
         ]
     )
     table["at_stake"] = faults["at_stake"].groupby(level=0).sum().reindex(table.index).fillna(0)
     negligible = NEXT_TO_NOTHING * table["counted"]
     lacks_a_side = faults["cause"].isin([LACKS_A_SIDE, HAS_NO_SIDE])
-    table["partial"] = table.index.isin(faults.index[lacks_a_side]) | (
-        table["at_stake"] > negligible
-    )
+    is_in_doubt = table["at_stake"] > negligible
+    table["partial"] = is_in_doubt | table.index.isin(faults.index[lacks_a_side])
     faults = faults[lacks_a_side | (faults["at_stake"] > negligible.reindex(faults.index) / 10)]
     said = faults["cause"] + (" (" + faults["example"] + ")").where(faults["example"] != "", "")
     said = said.iloc[(-faults["at_stake"]).argsort(kind="stable")]
@@ -102,8 +99,12 @@ def _fault(at_stake: pd.Series, cause: str) -> pd.DataFrame:
     return at_stake[at_stake > 0].to_frame("at_stake").assign(cause=cause, example="")
 
 
-def _has_no_side(table: pd.DataFrame) -> pd.Series:
-    return table["dem_share"].notna() & ((table["dem_votes"] == 0) | (table["rep_votes"] == 0))
+def _has_no_side(lines: pd.DataFrame, table: pd.DataFrame) -> pd.Series:
+    """But a runoff may be between two of one party."""
+    runoffs = counted(lines[lines["contest"].isin(table.index[table["runoff"]])])
+    people = runoffs.groupby(runoffs["contest"].astype(str))["person"].nunique()
+    lacks_one = (table["dem_votes"] == 0) | (table["rep_votes"] == 0)
+    return table["dem_share"].notna() & lacks_one & ~table.index.isin(people.index[people > 1])
 
 
 def _doubts(lines: pd.DataFrame) -> pd.DataFrame:

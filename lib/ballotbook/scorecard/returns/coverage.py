@@ -104,7 +104,11 @@ def shortfalls(contests: pd.DataFrame, ballot: pd.DataFrame, pools: pd.DataFrame
         state["explained"] < contests["least_in_pool"] * state["expected"]
     )
     faults = {
-        "counties are missing or short": (in_counties > 0, in_counties, counties["example"]),
+        "the state has missing or short counties": (
+            in_counties > 0,
+            in_counties,
+            counties["example"],
+        ),
         "too few votes": (votes < contests["least"] * expected, room(contests), figures),
         "too few votes in the state’s districts together": (is_state_short, room(contests), ""),
         "too many votes": (votes > contests["most"] * expected, votes - expected, figures),

@@ -28,8 +28,6 @@ TALLY = (
 SECOND_LINE = r"^(WORKING FAMILIES|WOR|CONSERVATIVE|CON|INDEPENDEN(T|CE)|MODERATE)( PARTY)?$"
 SPECIAL = "special|unexpired"
 NO_COUNT = "it has no count"
-# States hide a count with `*` where it is so small that it could show how one person voted.
-VOTES_BEHIND_A_MASK = 5
 
 
 def read_lines(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
@@ -38,34 +36,33 @@ def read_lines(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
     year, stage, office = _year(table), _stage(table), table.text("office")
     is_runoff = matches(stage, "runoff") | table.flag("runoff")
     district, party = table.text("district", "office"), table.text(*PARTY)
-    is_write_in = matches(table.text("writein"), "^(true|1)$")
-    votes, is_masked = read_votes(table)
+    state = table.text("state_po", "state").replace("", named(table, "state"))
+    county = _label(table.text("county_name", "county", "parish"))
+    votes, hidden = read_votes(table, county)
     lines = pd.DataFrame(
         {
             "year": year.mask(year == str(election_year(races) + 1), ""),
             "dated": year != "",
             "runoff": is_runoff,
             "special": table.flag("special") | matches(stage + office + district, SPECIAL),
-            "state": state_codes(
-                table.text("state_po", "state").replace("", named(table, "state"))
-            ),
+            "state": state_codes(state),
             "office": offices(office),
             "seat": converted(district, _seat),
-            "county": _label(table.text("county_name", "county", "parish")),
+            "county": county,
             "fips": _label(table.text("county_fips", "fips")),
             "town": _label(table.text("jurisdiction_name", "town", "municipality")),
             "precinct": _label(table.text("precinct")),
             "mode": _label(table.text("mode")),
             "ballot_line": _label(party),
             "name": converted(table.text("candidate", *PARTY), str.upper, "category"),
-            "party": parties(party).mask(is_write_in).fillna(""),
+            "party": _party(table, party),
             "votes": votes,
             "provisional": _provisional(table),
             "content": pd.util.hash_pandas_object(table.cells, index=False),
         }
     ).assign(left_out="", doubt="", at_stake=0.0)
     lines = leave_out(lines, matches(lines["name"], TALLY), "not a candidate")
-    lines = doubt(lines, is_masked, "counts are masked", VOTES_BEHIND_A_MASK)
+    lines = doubt(lines, hidden > 0, "counts are masked or blank", hidden)
     is_nameless = matches(lines["name"], SECOND_LINE)
     lines = doubt(lines, is_nameless, "a party’s line does not say whose it is", votes)
     causes = {row: remark[1] for row, remark in table.remarks.items() if remark[0] == LEFT_OUT}
@@ -123,7 +120,7 @@ def _of_our_elections(table: UserTable, races: pd.DataFrame) -> UserTable:
     is_late_runoff = matches(stage, "runoff") & (year == str(cycle + 1))
     is_our_year = year.isin(["", *races["race_id"].str[:4].unique()]) | is_late_runoff
     table.leave_out(~is_our_year, "another year", year)
-    is_general = matches(stage, "^$|gen|runoff|special") & ~matches(stage, "pri(?!nc)")
+    is_general = matches(stage, "^$|gen|runoff|special") & ~matches(stage, "primary|^pri")
     is_early = named(table, "year") == str(cycle) and named(table, "month") < "11"
     table.leave_out(~is_general | is_early, "another stage", stage)
     table.leave_out(~offices(office).isin(races["office"]), "another office", office)
@@ -148,6 +145,13 @@ def _seat(district: str) -> str:
 
 def _label(text: pd.Series) -> pd.Series:
     return converted(text, lambda name: name.lower().removeprefix("not available"), "category")
+
+
+def _party(table: UserTable, label: pd.Series) -> pd.Series:
+    """D, R, I, or blank if it is not known. A write-in is no party's nominee."""
+    simplified = parties(table.text("party_simplified"))
+    party = parties(label).fillna(simplified.mask(simplified == "I"))
+    return party.mask(matches(table.text("writein"), "^(true|1)$")).fillna("")
 
 
 def _provisional(table: UserTable) -> pd.Series:

@@ -49,34 +49,40 @@ def _ballot(races: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([november, runoffs])
 
 
-def _with_winners(contests: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
-    """The most votes win, if no other party's candidate is within the votes at stake."""
-    rows = counted(lines)
-    people = rows.groupby(["contest", "person", "party"], as_index=False)["votes"].sum()
+def _leaders(contests: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """The `party` and `votes` of each contest's leader, and their `lead` over any other party."""
+    keys = ["contest", "person", "party", "side"]
+    people = counted(lines).groupby(keys, as_index=False)["votes"].sum()
     people = people.astype({"contest": str, "party": str}).sort_values("votes", ascending=False)
     field = people.drop_duplicates(["contest", "party"]).groupby("contest")
     leader, second = (field.nth(n).set_index("contest").reindex(contests.index) for n in (0, 1))
-    lead = leader["votes"] - second["votes"].fillna(0)
-    # With a side missing, a leader of no known party may be that side's.
-    has_both = (contests["dem_votes"] > 0) & (contests["rep_votes"] > 0)
-    party = leader["party"].mask((leader["party"] == "") & has_both, "I").fillna("")
+    # With a side missing, a leader of neither major party may be its mislabelled nominee.
+    sides = (contests[["dem_votes", "rep_votes"]] > 0).sum(axis="columns")
+    has_its_sides = sides >= contests["dem_share"].notna().map({True: 2, False: 1})
+    is_outsider = (leader["side"] == "") & ~leader["party"].isin(["D", "R"])
+    party = leader["party"].mask(is_outsider, has_its_sides.map({True: "I", False: ""}))
+    return leader.assign(party=party.fillna(""), lead=leader["votes"] - second["votes"].fillna(0))
+
+
+def _with_winners(contests: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """The most votes win, if no other party's candidate is within the votes at stake."""
+    leader, dem, rep = _leaders(contests, lines), contests["dem_votes"], contests["rep_votes"]
+    has_both = (dem > 0) & (rep > 0)
     has_majority = 2 * leader["votes"] > contests["counted"] + contests["at_stake"]
     # A one-party seat may have no count at all, so it is checked only if that party seems to lose.
     sure = contests["dem_side"].where(contests["dem_win_prob"] > 0.5, contests["rep_side"])
-    party = party.mask(contests["dem_share"].isna() & leader["votes"].isna(), sure)
+    party = leader["party"].mask(contests["dem_share"].isna() & leader["votes"].isna(), sure)
     is_open = contests["dem_share"].notna() | (party != sure)
     is_first_round = is_open & ~contests["runoff"] & ~has_majority
     needs_runoff = is_first_round & contests["rule"].isin(["runoff", "first_round"])
-    is_uncalled = needs_runoff | is_open & ~(lead > contests["at_stake"])
+    is_uncalled = needs_runoff | is_open & ~(leader["lead"] > contests["at_stake"])
     standing = lines[lines["left_out"].isin(["", NO_COUNT])]
     by_contest = standing.groupby(standing["contest"].astype(str))
     return contests.assign(
         winner_party=party.mask(is_uncalled, ""),
         first_choices=is_first_round & (contests["rule"] == "ranked_choice") & has_both,
         partial=contests["partial"] & is_open,
-        actual_share=(
-            contests["dem_votes"] / (contests["dem_votes"] + contests["rep_votes"])
-        ).where(has_both),
+        actual_share=(dem / (dem + rep)).where(has_both),
         provisional=by_contest["provisional"].any(),
         row=by_contest["row"].min(),
     )
@@ -112,7 +118,8 @@ def _remark(table: UserTable, lines: pd.DataFrame, contests: pd.DataFrame) -> No
     lines = lines.sort_values("left_out", key=lambda cause: cause != "", kind="stable")
     rows = lines.drop_duplicates("row").set_index("row").sort_index()
     races = contests.dropna(subset="row").astype({"row": int}).set_index("row")
-    is_uncalled = (races["winner_party"] == "") & ~races["partial"]
+    is_last = races["runoff"] | ~races["race_id"].duplicated(keep=False)
+    is_uncalled = is_last & (races["winner_party"] == "") & ~races["partial"]
     for cause, applies in {
         "uncalled, since nobody has the votes to win outright": is_uncalled,
         "first choices only: a provisional winner, and no share": races["first_choices"],

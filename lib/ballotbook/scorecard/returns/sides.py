@@ -8,6 +8,7 @@ import pandas as pd
 from ballotbook.history.people import name_words
 from ballotbook.scorecard.returns.lines import counted, doubt, leave_out
 from ballotbook.scorecard.returns.names import likeness, share_a_word
+from ballotbook.uploads.values import parties
 
 SIDES = ("dem", "rep")
 # In these, a party's candidates stand as one side.
@@ -16,7 +17,7 @@ POOLED_RULES = ("first_round", "ranked_choice")
 PEOPLE_TRIED, NAMES_TRIED = 12, 4
 BY_PARTY = "taken for the nominee by party alone"
 NAMESAKE = "named like a nominee, but counted with others"
-STRANGER = "a side's candidate has an unlike name in some places"
+STRANGER = "a side’s candidate has an unlike name in some places"
 STRANGERS = "neither nominee is there"
 UNDATED = "its candidates are not known to be the nominees: add a year column if it is of this year"
 
@@ -72,11 +73,11 @@ def _spellings(lines: pd.DataFrame) -> dict[str, list[Person]]:
     party = labels.sort_values(["rank", "votes"]).groupby(["contest", "name"])["party"].last()
     cells = lines["cell"].where(lines["votes"] > 0, -1).to_numpy()
     votes, ballot_lines = lines["votes"].to_numpy(), lines["ballot_line"].cat.codes.to_numpy()
-    parties, spellings = party.to_dict(), dict[str, list[Person]]()
+    party_of, spellings = party.to_dict(), dict[str, list[Person]]()
     for (contest, name), rows in lines.groupby(["contest", "name"]).indices.items():
         spelling = Person(
             names=[name],
-            party=parties[contest, name],
+            party=party_of[contest, name],
             votes=votes[rows].sum(),
             cells=set(cells[rows].tolist()) - {-1},
             ballot_lines=set(ballot_lines[rows].tolist()),
@@ -87,10 +88,10 @@ def _spellings(lines: pd.DataFrame) -> dict[str, list[Person]]:
 
 
 def _people(spellings: list[Person], race: dict[str, str]) -> list[Person]:
-    parties = {"dem": race["dem_side"], "rep": race["rep_side"], "third": "D"}
+    party_of = {"dem": race["dem_side"], "rep": race["rep_side"], "third": "D"}
     nominees = [
         Person([name], party, side)
-        for side, party in parties.items()
+        for side, party in party_of.items()
         for name in filter(None, race[f"{side}_candidate"].split(";"))
     ]
 
@@ -168,7 +169,8 @@ def _with_doubts(lines: pd.DataFrame, contests: pd.DataFrame) -> pd.DataFrame:
     lines = leave_out(lines, ~lines["dated"] & (any_by_party | ~any_named), UNDATED)
     has_two = nominated.all(axis="columns") & ~contests["rule"].isin(POOLED_RULES)
     names_both = lines["contest"].isin(contests.index[has_two])
-    lines = doubt(lines, by_party & names_both & ~any_named, STRANGERS, lines["votes"])
+    is_stranger = by_party & parties(lines["name"]).isna()  # and is not the party itself
+    lines = doubt(lines, is_stranger & names_both & ~any_named, STRANGERS, lines["votes"])
     # If the stranger is somebody else, all of the nominee's votes there are missing.
     in_cell = lines["votes"].where(lines["left_out"] == "").groupby(lines["cell"]).transform("sum")
     return doubt(lines, lines["note"] == STRANGER, STRANGER, in_cell)
