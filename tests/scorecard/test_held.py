@@ -41,8 +41,8 @@ def test_an_election_yet_to_come_needs_a_file(ahead):
 
 def test_a_cycle_scores_its_odd_years_governors_and_its_president(ahead, tmp_path):
     rows = [
-        f"{year},{state},{office},{name},{party},{votes}"
-        for year, state, office in [(2027, "KY", "GOVERNOR"), (2028, "PA", "US PRESIDENT")]
+        f"{year},{state},{office},{name},{party},{size * votes}"
+        for year, state, office, size in [(2027, "KY", "GOVERNOR", 1), (2028, "PA", "PRESIDENT", 5)]
         for name, party, votes in [
             ("ANN OAK", "DEMOCRAT", 700_000),
             ("AL ELM", "REPUBLICAN", 600_000),

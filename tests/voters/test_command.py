@@ -196,8 +196,8 @@ def test_the_number_of_threads_changes_nothing(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 @pytest.mark.parametrize(
     ("name", "step"),
-    [("SIGTERM", "voters.read.locate"), ("SIGTERM", "book.win_number._write_chances"),
-     ("SIGHUP", "book.win_number._write_chances")],
+    [("SIGTERM", "voters.read.locate"), ("SIGTERM", "reports.win_number._write_chances"),
+     ("SIGHUP", "reports.win_number._write_chances")],
 )  # fmt: skip
 def test_a_signal_leaves_nothing_about_voters_behind(tmp_path, name, step):
     """It comes once the files have been read, or once the ids have been written."""
