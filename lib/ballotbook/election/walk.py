@@ -1,7 +1,7 @@
 """The one walk-forward: each cycle is forecast from its own past, on each day of the backtest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from datetime import date
 
 import pandas as pd
@@ -44,11 +44,6 @@ def walk_forward(
             for name, table in judge(day).items():
                 parts[name].append(table.assign(cycle=cycle, horizon=horizon, as_of=str(day)))
     return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
-
-
-def summed_losses(losses: pd.DataFrame, cycles: pd.Series, names: Sequence[str]) -> pd.DataFrame:
-    """Each case's losses, as the selection rule takes them."""
-    return losses[list(names)].astype(float).groupby(cycles.rename("cycle")).sum()
 
 
 def widened(table: pd.DataFrame) -> pd.DataFrame:

@@ -36,9 +36,10 @@ def errors_model(races: pd.DataFrame, priors: ErrorPriors) -> pm.Model:
 
     with pm.Model() as model:
         row, column = np.nonzero(tables["state"].to_numpy())
-        cases, states = pm.Data("cases", case.max() + 1), pm.Data("states", column.max() + 1)
+        state_count = column.max(initial=0) + 1
+        cases, states = pm.Data("cases", case.max() + 1), pm.Data("states", state_count)
         member = pm.Data("member", (case * (place.max() + 1) + place)[row])
-        slot = pm.Data("slot", case[row] * (column.max() + 1) + column)
+        slot = pm.Data("slot", case[row] * state_count + column)
         bias, shared, state, own, widening = (variable(role, priors[role]) for role in priors)
         miss = by_case("miss", races["miss"]) - (by_case("biased", tables["bias"]) * bias).sum(-1)
         spread = (by_case("kind", tables["own"]) * own).sum(-1)
