@@ -8,13 +8,13 @@ from ballotbook.election.votes_backtest import LEDGER
 from ballotbook.fingerprint import hash_tables
 from ballotbook.history.view import View
 from ballotbook.history.vote_counts import county_results, district_sizes, race_votes
-from ballotbook.stats.ledger import chosen
 from ballotbook.votes.design import INPUTS, PUBLISHED_VOTES
 from ballotbook.votes.inputs import place_tables, training_tables
 
 
 def test_the_published_design_is_the_rules_and_every_input_is_listed():
-    assert chosen(LEDGER.load()["ledger"]) == PUBLISHED_VOTES
+    kept = LEDGER.load()["ledger"].query("kept")["input"]
+    assert sorted(kept) == list(PUBLISHED_VOTES.inputs)
     assert set(INPUTS) <= set(county_variants()["variant"])
 
 

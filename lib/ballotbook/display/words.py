@@ -82,6 +82,8 @@ def race_name(race_id: str) -> str:
     year, office, *_, last = race_id.split("-")
     if office == "generic":
         return "Generic ballot"
+    if last == "US":
+        return "President, nationwide"
     title = {"senate": " Senate", "governor": " governor", "president": " (president)"}
     aside = f" ({last})" if last.islower() else f" ({year})" * (int(year) % 2)
     return place_name(race_id) + title.get(office, "") + aside

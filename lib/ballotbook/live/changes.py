@@ -59,14 +59,16 @@ def _steps(cycle: Cycle, now: Cycle) -> Iterator[Step]:
         # A vacancy takes its seat from those not up, and a nominee decides which polls count.
         has_vacancy = not races.index.isin(cycle.races.index).all()
         seats = now.seats_not_up if has_vacancy else cycle.seats_not_up
-        cycle = _with_polls(replace(cycle, races=races.sort_index(), seats_not_up=seats), now, ids)
+        still_counted = now.polls.merge(cycle.polls[POLL].drop_duplicates())
+        cycle = replace(cycle, races=races.sort_index(), seats_not_up=seats)
+        cycle = _with_polls(cycle, still_counted, ids)
         yield cause, cycle
     cycle = replace(cycle, races=now.races, seats_not_up=now.seats_not_up)
     if rated := _differing(cycle.ratings, now.ratings, RATING)["race_id"].nunique():
         cycle = replace(cycle, ratings=now.ratings)
         yield f"Expert ratings of {words.counted(rated, 'race')}", cycle
     for cause, ids in _in_turns(_polls(cycle.polls, now), "polls", "Polls of"):
-        cycle = _with_polls(cycle, now, ids)
+        cycle = _with_polls(cycle, now.polls, ids)
         yield cause, cycle
 
 
@@ -78,8 +80,8 @@ def _in_turns(causes: dict[str, list[str]], kind: str, others: str) -> list[tupl
     return [*turns[:own], (f"{others} {words.counted(len(rest), 'other race')}", rest)]
 
 
-def _with_polls(cycle: Cycle, now: Cycle, ids: list[str]) -> Cycle:
-    old, new = cycle.polls, now.polls
+def _with_polls(cycle: Cycle, new: pd.DataFrame, ids: list[str]) -> Cycle:
+    old = cycle.polls
     polls = pd.concat([old[~old["race_id"].isin(ids)], new[new["race_id"].isin(ids)]])
     return replace(cycle, polls=polls)
 

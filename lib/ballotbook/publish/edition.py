@@ -8,10 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from ballotbook import SEED
-from ballotbook.calendar import cycle_of
+from ballotbook.calendar import cycle_of, default_day, election_eve, live_cycle
 from ballotbook.election.run import forecast_artifacts, run
 from ballotbook.races.result import Forecast
-from ballotbook.settings import cycle_setting
 from ballotbook.store import Artifact, Tables
 
 # Chapters run in the book's folder, and put here what the site and the PDF link to.
@@ -20,8 +19,10 @@ VERSION = version("ballotbook")
 
 
 def day(cycle: int, asked: date | str = "") -> date:
-    """The day that a cycle's chapters describe, unless another is asked for."""
-    return date.fromisoformat(str(asked or cycle_setting(cycle, "as_of")))
+    """The day that a cycle's pages describe, unless another day of that cycle is asked for."""
+    if asked and cycle_of(wanted := date.fromisoformat(str(asked))) == cycle:
+        return wanted
+    return default_day() if cycle == live_cycle() else election_eve(cycle)
 
 
 def forecast(as_of: date) -> Forecast:

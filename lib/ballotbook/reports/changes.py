@@ -55,12 +55,13 @@ def update_lines(record: Record, is_new: bool) -> list[str]:
         return [f"Nothing new was recorded: the record of {record.as_of} stands."]
     odds, parts = record.odds["dem_win_prob"], record.parts
     moves = parts.sum(axis="columns")
+    in_doubt = record.odds.dropna(subset=["share_lo80", "seats_lo80"], how="all").index
 
     def with_causes(name: str, row: str) -> list[str]:
         shown = parts.loc[row][parts.loc[row].abs() >= 0.0005]
         move = f" ({_points(moves[row])} since {record.since})" if record.since else ""
         return [
-            f"{name}: {odds[row]:.1%}{move}",
+            f"{name}: {_chance(odds[row]) if row in in_doubt else 'decided'}{move}",
             *(f"  {_points(part)}  {cause}" for cause, part in shown.items()),
         ]
 
@@ -72,6 +73,10 @@ def update_lines(record: Record, is_new: bool) -> list[str]:
         lines += with_causes(words.race_name(race), race)
     kind = "a replay" if record.is_replay else "published"
     return [*lines, f"Recorded {record.as_of} as {kind}. `make book` now builds the site."]
+
+
+def _chance(chance: float) -> str:
+    return "over 99.9%" if chance > 0.999 else "under 0.1%" if chance < 0.001 else f"{chance:.1%}"
 
 
 def _points(change: float) -> str:
