@@ -97,3 +97,18 @@ def read_record(path: Path) -> Record:
 def records(cycle: int) -> list[Record]:
     """Oldest first."""
     return [read_record(record_path(day)) for day in published_days(cycle)]
+
+
+def trend(cycle: int) -> pd.DataFrame:
+    """Every record's odds by `id`, with its `as_of`, `is_replay` and whether `is_new_model`."""
+    days = records(cycle)
+    tables = [
+        day.odds.assign(
+            as_of=pd.Timestamp(day.as_of),
+            is_replay=day.is_replay,
+            is_new_model=day.model != before.model,
+        )
+        for before, day in zip([*days[:1], *days], days, strict=False)
+    ]
+    empty = pd.DataFrame(columns=["id", *FIGURES, "kind", "as_of", "is_replay", "is_new_model"])
+    return pd.concat(tables).reset_index() if tables else empty
