@@ -183,7 +183,7 @@ def test_comments_labels_local_names_credits_and_moving_a_file_leave_every_fit_c
     ("path", "old", "new", "stale", "current"),
     [
         ("polls/design.py", '", 0.07, ', '", 0.08, ', "2026/poll-noise", "turnout/2026/prior"),
-        ("races/design.py", 'state", 0.04', 'state", 0.05', "2018/race-errors", "2018/poll-noise"),
+        ("races/design.py", 'state", 0.04', 'state", 0.05', "2018/race-errors", "votes/2018"),
         ("stats/sampling.py", "tune=150", "tune=160", "2026/poll-errors", "voters"),
         ("calendar.py", "date(year, 9, 1)", "date(year, 9, 2)", "turnout/2018/places", "voters"),
         ("history/county_units.py", "VINTAGE = ", "VINTAGE = 1 + ", "turnout/history", "voters"),

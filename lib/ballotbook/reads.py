@@ -15,7 +15,7 @@ from ballotbook.paths import DATA
 
 type States = dict[str, str]  # by the name of each thing read, a hash of what it held
 
-PIN = "pin:"
+PIN, LISTING = "pin:", "list:"
 # The state of something that was edited while it was in use. Nothing on disk ever matches it.
 UNSETTLED = "unsettled"
 _noted: ContextVar[States | None] = ContextVar("noted", default=None)
@@ -29,7 +29,7 @@ def data_file(name: str) -> Path:
 
 def data_files(pattern: str) -> list[str]:
     """The names that match. What is noted is the list, and not what the files hold."""
-    _note_now(pattern)
+    _note_now(LISTING + pattern)
     return _matches(pattern)
 
 
@@ -95,8 +95,8 @@ def _note_now(name: str) -> None:
 def _state(name: str) -> str:
     if name.startswith(PIN):
         return digest(*pins().get(name.removeprefix(PIN), {}).get("files", {}).values())
-    if "*" in name:
-        return digest(*_matches(name))
+    if name.startswith(LISTING):
+        return digest(*_matches(name.removeprefix(LISTING)))
     file, _, key = name.partition("#")
     if not (DATA / file).is_file():
         return "absent"

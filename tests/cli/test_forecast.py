@@ -7,6 +7,7 @@ from ballotbook.cli import main
 from ballotbook.paths import DATA
 
 HEADER = "race_id,pollster,end_date,dem_pct,rep_pct\n"
+EVE = "--as-of", "2026-11-02"
 
 
 def forecast(out, *arguments):
@@ -23,13 +24,13 @@ def main_or_exit(arguments):
 
 
 @pytest.fixture(autouse=True)
-def no_sources(monkeypatch, tmp_path):
+def no_sources(monkeypatch, tmp_path, folder):
     monkeypatch.setenv("BALLOTBOOK_CACHE", str(tmp_path / "empty"))
     monkeypatch.setenv("BALLOTBOOK_MIRROR", str(tmp_path / "empty"))
 
 
 def test_every_column_that_is_written_is_in_the_dictionary(tmp_path):
-    forecast(tmp_path / "out")
+    forecast(tmp_path / "out", *EVE)
     main_or_exit(["backtest", "--out", str(tmp_path / "out")])
     dictionary = pd.read_csv(DATA / "dictionary.csv").groupby("table")["column"].agg(set)
     for path in (tmp_path / "out").glob("*.csv"):
@@ -47,10 +48,10 @@ def test_the_draws_give_the_tables(tmp_path):
 @pytest.mark.parametrize("race", ["2026-governor-CO", "2026-house-PA-07"])
 def test_a_readers_poll_moves_its_race_and_is_reported(tmp_path, capsys, race):
     (tmp_path / "mine.csv").write_text(
-        f"{HEADER}{race},Mine,2026-10-30,40,55\n{race},Old,2026-01-05,40,55"
+        f"{HEADER}{race},Mine,2026-10-30,40,55\n{race},Old,2024-01-05,40,55"
     )
-    before = forecast(tmp_path / "before")
-    after = forecast(tmp_path / "after", "--polls", str(tmp_path / "mine.csv"))
+    before = forecast(tmp_path / "before", *EVE)
+    after = forecast(tmp_path / "after", *EVE, "--polls", str(tmp_path / "mine.csv"))
     assert after.at[race, "dem_share"] < before.at[race, "dem_share"] - 0.005
     fates = pd.read_csv(tmp_path / "after" / "poll_rows.csv")
     assert fates["fate"].tolist() == ["used", "left out"]
@@ -73,7 +74,7 @@ def test_a_mistake_gets_a_message_and_no_output(tmp_path, arguments, cause):
 
 
 def test_2028_is_forecast_offline_with_the_presidency(tmp_path):
-    races = forecast(tmp_path / "all", "--as-of", "2027-01-01")
+    races = forecast(tmp_path / "all")
     counts = {"house": 435, "president": 56, "senate": 36, "governor": 14}
     assert races["office"].value_counts().to_dict() == counts
     assert races["electors"].sum() == 538 and races["dem_candidate"].isna().all()

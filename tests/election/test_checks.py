@@ -5,13 +5,15 @@ from synthetic import VALUES, make_races
 
 from ballotbook.election.checks import histograms, made_up_misses
 from ballotbook.races.design import PUBLISHED, RACE_ERRORS
+from ballotbook.races.likeness import with_likeness
 from ballotbook.stats.errors import errors_of, in_use
 
 
 def test_made_up_misses_share_errors_within_a_cycle_and_not_between_cycles():
     rng = np.random.default_rng(0)
     races = pd.concat(make_races(rng, cycle, "senate", 1) for cycle in (2020, 2020, 2022))
-    races = races.reset_index().assign(expected=0.0, safety=0.0, polled=False, known=0.09)
+    races = with_likeness(races.reset_index())
+    races = races.assign(case=races["cycle"], expected=0.0, safety=0.0, polled=False, known=0.09)
     priors, values = in_use(RACE_ERRORS, PUBLISHED), VALUES.copy()
     values["senate_level"] = 0.5
     errors, cycle = errors_of(races, priors, values), races["cycle"].to_numpy()

@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import date
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -91,6 +92,16 @@ def test_a_folder_edited_as_the_manual_of_2_0_said_still_opens(folder):
         -1,
         0,
     ]
+
+
+def test_the_folder_that_version_2_shipped_opens_whole(folder):
+    shutil.rmtree(folder)
+    shutil.unpack_archive(
+        Path(__file__).parents[1] / "format1" / "cycle-2028.tar.xz", folder, filter="data"
+    )
+    forecast = simulate(load_cycle(View(EARLY)), None, 100, 0)
+    assert forecast.chamber_rules["size"].tolist() == [100, 50, 435, 538]
+    assert "2028-senate-MN-special" in forecast.shares
 
 
 def test_settings_as_people_type_them_change_nothing(folder):

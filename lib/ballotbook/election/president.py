@@ -54,10 +54,11 @@ def only(forecast: Forecast, offices: list[str]) -> Forecast:
     if len(races) == len(forecast.races):
         return forecast
     chambers = forecast.chambers[forecast.chambers["office"].isin(offices)]
+    unused = ["holder_runs"] if "president" in offices else COLLEGE_COLUMNS
     kept = forecast.shares.columns.intersection(races["race_id"], sort=False)
     return replace(
         forecast,
-        races=races if "president" in offices else races.drop(columns=COLLEGE_COLUMNS),
+        races=races.drop(columns=unused, errors="ignore"),
         chambers=chambers.dropna(axis="columns", how="all").reset_index(drop=True),
         states=state_turnout(View(forecast.as_of)) if forecast.states.empty else forecast.states,
         county_votes=forecast.county_votes[forecast.county_votes["race_id"].isin(races["race_id"])],

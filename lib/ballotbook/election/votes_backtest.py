@@ -11,7 +11,7 @@ from ballotbook import SEED
 from ballotbook.calendar import cycle_start, forecast_cycles
 from ballotbook.history.view import View
 from ballotbook.stats.design import Design
-from ballotbook.stats.ledger import paired_gap
+from ballotbook.stats.ledger import input_gap, is_taken
 from ballotbook.stats.regression import TAILS
 from ballotbook.store import Artifact, Tables
 from ballotbook.turnout.fits import prior_artifact, turnout_prior
@@ -71,12 +71,10 @@ def select(past: pd.DataFrame) -> pd.DataFrame:
     standing = losses(design)
     for name, source in INPUTS.items():
         tried = losses(design.flipped(name))
-        differs = ~np.isclose(tried["crps"], standing["crps"], rtol=1e-6)
-        gap = paired_gap(tried[differs], standing)
-        simplifies = source.starts_in
-        if gap["lo80"] <= 0 if simplifies else gap["hi80"] < 0:
+        gap = input_gap(tried, standing)
+        if is_taken(gap, adds=not source.starts_in):
             design, standing = design.flipped(name), tried
-        rows.append({"input": name, **vars(source), **gap, "kept": design.uses(name)})
+        rows.append({"input": name, **gap, "kept": design.uses(name)})
     return pd.DataFrame(rows)
 
 

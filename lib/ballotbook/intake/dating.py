@@ -6,7 +6,7 @@ from ballotbook.history.days import middle
 
 # Median days from the end of fieldwork to listing, by (partisan, ended in the last week). A test
 # derives them again from the files that record both days; see `measured_lags`.
-LAG_DAYS = {(False, False): 3, (False, True): 1, (True, False): 7, (True, True): 1}
+LAG_DAYS = {(False, False): 3, (False, True): 1, (True, False): 5, (True, True): 1}
 HALF_A_POLL = pd.Timedelta(days=2)
 # A day on which this many polls, each this old, were entered is a back-fill of the database.
 BULK_POLLS, BULK_AGE_DAYS = 10, 21
@@ -20,10 +20,11 @@ def with_dates(polls: pd.DataFrame) -> pd.DataFrame:
     """
     end = polls["end_date"].fillna(polls["field_date"] + HALF_A_POLL)
     start = polls["start_date"].where(polls["start_date"] <= end)
-    field = polls["field_date"].fillna(middle(start.fillna(end), end)).clip(upper=end)
-    table = polls.assign(start_date=start, field_date=field, end_date=end)
+    field = polls["field_date"].fillna(middle(start.fillna(end), end))
+    table = polls.assign(start_date=start, field_date=field.mask(field > end, end), end_date=end)
     public = polls["listed_date"].fillna(likely_release(table).clip(upper=polls["compiled"]))
-    return table.assign(known_on=public.clip(lower=end), known_imputed=polls["listed_date"].isna())
+    known_on = public.mask(public < end, end)
+    return table.assign(known_on=known_on, known_imputed=polls["listed_date"].isna())
 
 
 def lag_groups(polls: pd.DataFrame) -> pd.DataFrame:

@@ -75,7 +75,7 @@ def write_record(record: Record) -> None:
         record.odds.join(parts.where(parts != 0)),
     ]
     table = pd.concat(rows).reset_index(names="id")[["kind", "id", *FIGURES, *numbers, "text"]]
-    text = table.to_csv(index=False, float_format="%g", lineterminator="\n")
+    text = table.to_csv(index=False, float_format="%.8g", lineterminator="\n")
     replace_text(record_path(record.as_of), text)
 
 

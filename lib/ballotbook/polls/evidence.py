@@ -61,7 +61,7 @@ def drifts(polls: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
     means["noise"] /= firms.groupby(keys).size()
     means = means.reset_index(keys[1:])
     last = means.query("stretch == 0 and not trial_heat")
-    early = means.query("stretch > 0").join(last, how="inner", rsuffix="_last")
+    early = means.query("stretch > 0").join(last.add_suffix("_last"), how="inner")
     span = (early["days_left"] - early["days_left_last"]) / DRIFT_DAYS
     return early[keys[1:]].assign(
         miss=(early["logit"] - early["logit_last"]) / np.sqrt(span),

@@ -35,6 +35,7 @@ from ballotbook.history.view import View
 from ballotbook.races import features
 from ballotbook.races.nation import folder_nation, house_vote, national_history
 from ballotbook.races.result import OFFICES
+from ballotbook.reads import noting
 
 type Tables = dict[str, pd.DataFrame]
 
@@ -100,7 +101,8 @@ def past_tables(view: View) -> Tables:
 
 def folder_tables(cycle: int, day: date, past: Tables) -> Tables:
     """As `ballot_tables`, from the folder as it stood on the day and its `past_tables`."""
-    check_folder(cycle)
+    with noting():  # A check changes no result, so what it reads stays out of the keys.
+        check_folder(cycle)
     ballot = with_outcomes(folder_races(cycle, day), cycle, day)
     seats = with_identities(ballot.query("office != 'president'"), past["candidates"])
     seats = seats.assign(

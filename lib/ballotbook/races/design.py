@@ -44,7 +44,7 @@ NATIONAL = {
 PRESIDENTIAL = {
     "usual_popular_vote": Prior("The usual lead", 0, 0.05, column="1"),
     # Held under one, so that a single early poll of the generic ballot cannot swing the presidency.
-    "president_follows": _part("The surprise in the House vote", 0.75, 0.2, "house_surprise"),
+    "president_follows": _part("The surprise in the House vote", 0.85, 0.2, "house_surprise"),
     "president_approval": Prior(
         "Ten points of net approval", 0, 0.03, input="approval", column="approval"
     ),

@@ -21,6 +21,7 @@ from ballotbook.settings import NOMINEE_KEYS, cycle_setting
 from ballotbook.store import remembered
 from ballotbook.uploads.table import UserTable
 
+ODD_YEAR_STATES = {1: ("NJ", "VA"), 3: ("KY", "LA", "MS")}  # by the year of a president's term
 TEXTS = [
     "dem_candidate", "rep_candidate", "ind_candidate", "incumbent", "incumbent_party",
     "incumbent_running", "incumbent_status",
@@ -81,11 +82,9 @@ def folder_seats_not_up(cycle: int, day: date | None = None) -> pd.DataFrame:
 
 
 def every_race(cycle: int) -> list[str]:
-    """All that a poll or a rating may name. An odd year's race may since have been moved among
-    the seats that are not up."""
-    seats = folder_seats_not_up(cycle)
-    over = f"{cycle - 1}-" + seats["office"] + "-" + seats["state"]
-    over = over.mask(seats["office"] == "senate", over + "-special")
+    """All that a poll or a rating may name. An odd year's governor may since have been moved
+    among the seats that are not up."""
+    over = (f"{cycle - 1}-governor-{state}" for state in ODD_YEAR_STATES[(cycle - 1) % 4])
     return list(dict.fromkeys([*whole_ballot(cycle)["race_id"], *over]))
 
 
