@@ -127,7 +127,7 @@ def nominees(cycle, day):
         day,
         "2028-senate-WI,dem_candidate,Ed Elm",
         "2028-senate-WI,rep_candidate,Flo Fir",
-        "2028-senate-UT,ind_candidate,Gil Gum",
+        "2028-senate-UT,main_independent,Gil Gum",
         "2028-senate-TX-special,vacancy,R",
         "2028-house-MA-07,contest,one_party",
         "2028-house-MA-07,dem_candidate,Hal Hazel",

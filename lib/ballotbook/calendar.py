@@ -48,7 +48,7 @@ def forecast_cycles() -> list[int]:
 
 @remembered
 def has_results(cycle: int) -> bool:
-    """Of its even year. Those of the odd year are only news."""
+    """Of its general election. Those of the odd year, or of a special election, are only news."""
     if cycle <= LAST_SOURCED_CYCLE:
         return True
     path = data_file(f"{cycle}/results.csv")
@@ -56,7 +56,7 @@ def has_results(cycle: int) -> bool:
         return False
     table = read_table(path, ["race_id winner_party"], ALIASES, may_be_empty=True)
     called = table.text("race_id")[table.text("winner_party") != ""]
-    return bool(called.str.startswith(str(cycle)).any())
+    return bool(called.str.match(rf"(?i){cycle}(?!.*special)").any())
 
 
 def cycle_of(day: date) -> int:

@@ -72,6 +72,20 @@ def replace_text(path: Path, text: str) -> None:
         (folder / path.name).replace(path)
 
 
+@contextmanager
+def undone_on_error(paths: Iterable[Path]) -> Iterator[None]:
+    before = {path: path.read_bytes() if path.exists() else None for path in paths}
+    try:
+        yield
+    except BaseException:
+        for path, content in before.items():
+            if content is None:
+                path.unlink(missing_ok=True)
+            else:
+                path.write_bytes(content)
+        raise
+
+
 def refuse_protected(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise BallotBookError(f"{out} is a file. Give a folder to write into.")

@@ -68,7 +68,10 @@ def test_on_a_cycles_first_day_nobody_is_nominated_and_a_barred_governor_is_gone
     assert races.at["2018-house-WI-01", "incumbent"].endswith("Ryan")
     assert -0.95 < races.at["2018-house-WI-01", "incumbency"] < -0.8
     assert (races.loc[["2018-governor-CA", "2017-governor-VA"], "incumbency"] == 0).all()
-    assert not unnamed_races().set_index("race_id").at["2018-house-WI-01", "holder_ran"]
+    assert not unnamed_races().query("race_id == '2018-house-WI-01'")["holder_ran"].any()
+    # Georgia's runoff came on 5 January 2021.
+    later = ballot_tables(View(date(2021, 7, 1)))["races"]
+    assert "Warnock" in later.at["2022-senate-GA", "incumbent"]
 
 
 @pytest.mark.sources

@@ -83,6 +83,7 @@ def test_a_folder_edited_as_the_manual_of_2_0_said_still_opens(folder):
     append(folder / "race_polls.csv", "2027-governor-KY,,,Firm,,2027-10-20,,,,,50,,45")
     append(folder / "expert_ratings.csv", "2027-governor-KY,governor,Rater,Solid R,2027-10-01")
     drop(folder / "races.csv", "2027-governor-KY")
+    (folder / "results.csv").write_text(KENTUCKY)
     append(folder / "seats_not_up.csv", "governor,KY,,D,D")
     edit(folder / "races.csv", "Ron Johnson,R,,", "Ron Johnson,R,True,")
     edit(folder / "house_districts.csv", "Nick Begich III,R", ",R")
@@ -145,12 +146,20 @@ def dropped(text):
         ("cycle.toml", changed('"rcv"', '"coin"'), "ME the voting rule 'coin'"),
         ("cycle.toml", changed('"R"', '"D"'), "president_party"),
         ("cycle.toml", changed("redrawn = []", 'redrawn = ["tx"]'), "share for 2028-house-TX-01"),
+        ("races.csv", changed("incumbent_running", "incumbent_runing"), "did you mean"),
+        ("news.csv", appended("2027-09-01,2028-senate-IA,rep_candidate,Pat Grassley"), "whether"),
+        (
+            "news.csv",
+            appended("2027-09-01,2028-senate-WI,dem_candidate,Ron Johnson"),
+            "other party",
+        ),
+        ("news.csv", appended("2027-09-01,2028-governor-MT,incumbent_running,yes"), "remove one"),
         ("rase_polls.csv", appended("race_id"), "nearest: race_polls.csv"),
         ("race_polls.csv", appended("2028-senate-ZZ,,,A,,2027-02-20,,,,,50,,45"), "not a race"),
         (
             "race_polls.csv",
             appended("2028-senate-AZ,,,A,,2072-02-20,,,,,50,,45"),
-            "row 2: it was taken after",
+            "row 2: it is dated after",
         ),
         (
             "news.csv",
@@ -180,6 +189,47 @@ def test_a_slip_is_named_and_stops_the_forecast(folder, file, slip, sentence):
     slip(folder / file)
     with pytest.raises(BallotBookError, match=sentence):
         races(EARLY)
+
+
+def test_an_independent_takes_a_side_only_when_that_is_meant(folder):
+    append(folder / "news.csv", "2027-02-01,2028-senate-UT,main_independent,Jo Made Up")
+    assert races(EARLY).at["2028-senate-UT", "dem_side"] == "I"
+    append(folder / "news.csv", "2027-02-01,2028-senate-PA,main_independent,Al Made Up")
+    with pytest.raises(BallotBookError, match="PA has a Democrat running again"):
+        races(EARLY)
+    edit(folder / "news.csv", "PA,main_independent", "IA,ind_candidate")
+    with pytest.raises(BallotBookError, match="Minor candidates need no row"):
+        races(EARLY)
+
+
+@pytest.mark.parametrize("result", ["KY,I,0.17", "LA,R,0.15"])
+def test_a_freak_result_in_an_odd_year_says_little_of_the_next(folder, result):
+    before = load_cycle(View(LATE)).national.mean
+    (folder / "results.csv").write_text(f"race_id,winner_party,dem_share\n2027-governor-{result}")
+    assert (load_cycle(View(LATE)).national.mean - before)["popular vote"] > -0.012
+
+
+@pytest.mark.parametrize(
+    ("said", "nominee", "incumbency"),
+    [
+        ("no", "Ron Johnson", -1),
+        ("no", "Zed Johnson", 0),
+        ("yes", "Ron Jonson", -1),
+        ("yes", "TBD", -1),
+    ],
+)
+def test_the_latest_word_on_a_holder_stands(folder, said, nominee, incumbency):
+    rows = (
+        f"01,2028-senate-WI,incumbent_running,{said}",
+        f"02,2028-senate-WI,rep_candidate,{nominee}",
+    )
+    append(folder / "news.csv", *(f"2027-02-{row}" for row in rows))
+    assert races(EARLY).at["2028-senate-WI", "incumbency"] == incumbency
+
+
+def test_an_early_special_election_does_not_end_the_campaign(folder):
+    (folder / "results.csv").write_text("race_id,winner_party\n2028-senate-TN-special,R")
+    assert not has_results(2028)
 
 
 def test_a_poll_of_49_to_4_is_left_out_of_a_folder_too(folder):

@@ -6,11 +6,13 @@ from datetime import date, timedelta
 
 import pandas as pd
 import pytest
-from editing import append, drop
+from editing import append, drop, edit
 from feeds import serving, times_list
 
 from ballotbook.cli.update import update
+from ballotbook.election.run import load_cycle
 from ballotbook.errors import BallotBookError
+from ballotbook.history.view import View
 from ballotbook.live import feeds
 from ballotbook.live import update as updating
 from ballotbook.live.record import read_record, record_path, records, write_record
@@ -106,6 +108,8 @@ def test_a_feed_that_fails_is_named_and_loses_nothing(folder, pages, monkeypatch
         (sound.rename(columns={"state": "place"}), "no column state"),
         (sound.drop(columns="sample_size"), "lost the column sample_size"),
         (sound.assign(end_date="1779000000"), "cannot be read"),
+        (sound.assign(stage="general_election"), "polls would be lost"),
+        (sound.assign(party=""), "polls would be lost"),
         (sound.head(700), "700 rows where it had 1,473"),
     ]
     for page, cause in faults:
@@ -114,7 +118,38 @@ def test_a_feed_that_fails_is_named_and_loses_nothing(folder, pages, monkeypatch
             update(as_of=JUNE)
         assert contents(folder) == before
     updating.take_feeds(JUNE, accept_shorter=True)
-    assert len(pd.read_csv(folder / "polls" / "feed-polls-senate.csv")) == 700
+    assert 0 < len(pd.read_csv(folder / "polls" / "feed-polls-senate.csv")) <= 700
+
+
+def test_the_first_poll_of_a_cycle_is_dated_as_the_rest_of_its_list_is(folder, pages):
+    old = times_list("house", 2026)
+    first = old[old["question_id"] == old["question_id"][0]].assign(
+        cycle="2028", election_date="2028-11-07", start_date="1/2/27", end_date="1/5/27",
+        created_at="1/6/27 10:00",
+    )  # fmt: skip
+    pages["/polls/house.csv"] = pd.concat([first, old])
+    updating.take_feeds(date(2027, 1, 7), accept_shorter=False)
+    polls = load_cycle(View(date(2027, 1, 7))).polls.query("office == 'generic'")
+    assert polls["end_date"].tolist() == [pd.Timestamp("2027-01-05")]
+
+
+def test_an_update_that_fails_late_is_undone(folder, pages):
+    pages["/polls/house.csv"] = "race_id,end_date,dem_pct,rep_pct\n2028-senate-NC,2072-01-20,50,40"
+    before = contents(folder)
+    with pytest.raises(BallotBookError, match="after the cycle's last election"):
+        update(as_of=MAY)
+    assert contents(folder) == before
+
+
+def test_each_kind_of_edit_is_a_cause_of_its_own(folder):
+    (folder / "results.csv").write_text("race_id,winner_party\n2027-governor-KY,R")
+    updating.publish(MAY)
+    (folder / "results.csv").write_text("race_id,winner_party\n2027-governor-KY,D")
+    edit(folder / "seats_not_up.csv", "senate,AL,2,R,R", "senate,AL,2,D,D")
+    append(folder / "race_polls.csv", "2028-governor-DE,,,Made Up,,2028-05-30,900,,,,52,,41")
+    parts = updating.publish(JUNE)[0].parts
+    assert list(parts)[:2] == ["Kentucky governor (2027): the result", "Other edits"]
+    assert parts.loc["2027-governor-KY"].tolist() == [1, 0, 0]
 
 
 def test_any_published_day_can_be_scored(folder, tmp_path):

@@ -40,5 +40,5 @@ def update(
     check_day(day)
     if cycle_of(day) != cycle:
         raise BallotBookError(f"{day} is not in the live cycle, that of {cycle}.")
-    take_feeds(day, accept_shorter)
-    print(*update_lines(*publish(day)), sep="\n")
+    slips = take_feeds(day, accept_shorter)
+    print(*slips, *update_lines(*publish(day)), sep="\n")

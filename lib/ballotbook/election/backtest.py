@@ -19,7 +19,7 @@ from ballotbook.election.run import (
     turnout_artifacts,
     turnout_simulator,
 )
-from ballotbook.election.walk import campaign_days, compact, walk_forward, widened
+from ballotbook.election.walk import AUTUMN, campaign_days, compact, walk_forward, widened
 from ballotbook.races.design import WITHOUT_POLLS
 from ballotbook.races.simulate import simulate
 from ballotbook.store import Artifact, Tables
@@ -34,7 +34,8 @@ def backtest(table: str) -> pd.DataFrame:
 
 def autumn(table: str) -> pd.DataFrame:
     """The rows of 1 October and the eve."""
-    return backtest(table).query("horizon in @AUTUMN").reset_index(drop=True)
+    rows = backtest(table)
+    return rows[rows["horizon"].isin(AUTUMN)].reset_index(drop=True)
 
 
 def congress_in_autumn(table: str) -> pd.DataFrame:
@@ -54,7 +55,7 @@ def _forecaster(inputs: Tables, year: int) -> Callable[[date], Tables]:
         is_autumn = day >= fitting_day(year)
         turnout, sims = (turnout_simulator(year), SIMS) if is_autumn else (None, FEWER_SIMS)
         final = simulate(cycle, turnout, sims, SEED)
-        unpolled = replace(cycle, polls=cycle.polls.head(0), design=WITHOUT_POLLS)
+        unpolled = replace(cycle, polls=cycle.polls.head(0))
         parts = [
             judged(final, actual, "final"),
             judged(simulate(unpolled, None, FEWER_SIMS, SEED), actual, "no_polls"),

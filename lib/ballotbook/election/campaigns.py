@@ -14,7 +14,11 @@ from ballotbook.history.view import View
 from ballotbook.races.ballots import ballot_tables
 from ballotbook.races.fits import known, past
 from ballotbook.races.inputs import day_polls, known_ratings
+from ballotbook.sources.download import fetch
 from ballotbook.store import Artifact, Tables
+
+# The folder of 2026 holds only its nominees' polls, and none of the generic ballot before May.
+EARLY_LISTS = {2026: ("nyt_house_polls_2026_05", "nyt_senate_polls_2026_05")}
 
 
 def walked_cycles() -> list[int]:
@@ -49,4 +53,5 @@ def _known_on(day: date) -> dict[str, pd.DataFrame]:
     if view.cycle > LAST_SOURCED_CYCLE and day >= fitting_day(view.cycle):
         return day_tables(view)
     tables = ballot_tables(view) | {"ratings": known_ratings(view, view.cycle)}
-    return tables | {"polls": day_polls(tables["races"], day).polls}
+    added = [fetch(source) for source in EARLY_LISTS.get(view.cycle, ())]
+    return tables | {"polls": day_polls(tables["races"], day, added).polls}

@@ -76,7 +76,8 @@ def _inputs() -> Tables:
 
 def _walk_stored(design: Design, inputs: Tables) -> Tables:
     def of_cycle(year: int) -> Tables:
-        return {name[5:]: table for name, table in inputs.items() if name.startswith(f"{year} ")}
+        prefix = f"{year} "
+        return {n.removeprefix(prefix): t for n, t in inputs.items() if n.startswith(prefix)}
 
     return walk(design, walked_cycles(), of_cycle)
 

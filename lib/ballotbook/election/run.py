@@ -88,7 +88,8 @@ def tables_by_day(days: Iterable[date]) -> Tables:
 
 
 def tables_on(day: date, inputs: Tables) -> Tables:
-    return {name[11:]: table for name, table in inputs.items() if name.startswith(str(day))}
+    prefix = f"{day} "
+    return {name.removeprefix(prefix): t for name, t in inputs.items() if name.startswith(prefix)}
 
 
 def turnout_simulator(year: int) -> DrawTurnout | None:

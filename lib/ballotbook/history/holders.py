@@ -13,6 +13,8 @@ from ballotbook.store import cached
 
 # Before these years we lack the term limits, or the districts' leans.
 FIRST_YEARS = {"senate": 1990, "governor": 2005, "house": 2006}
+# Into a cycle: when its holders are looked up afresh, since special elections change some.
+HOLDER_MONTHS = (0, 6, 16)
 # States whose districts were not those of the election before. After a census, only a state with
 # one seat both times keeps its map.
 REDRAWN = {
@@ -27,7 +29,7 @@ REDRAWN = {
 
 @cached
 def unnamed_races() -> pd.DataFrame:
-    """Each race in the layout of `races`, as known before it had nominees.
+    """Each race in the layout of `races`, as known on a few days before it had nominees.
 
     The holder is the seat's last winner. `holder_ran` is what happened, and is not for forecasts.
     No source dates a new map or a vacancy, so those races count from 1 May, with no holder.
@@ -35,9 +37,13 @@ def unnamed_races() -> pd.DataFrame:
     ballot = races().loc[lambda table: table["cycle"] >= table["office"].map(FIRST_YEARS)]
     won = winners(all_returns())
     won = won.assign(seat=_seats(won), date=won["date"].astype("M8[us]"))
-    start = cycle_starts(ballot["cycle"]).astype("M8[us]")
+    ballot, start = ballot.assign(seat=_seats(ballot)), cycle_starts(ballot["cycle"])
+    dated = pd.concat(
+        ballot.assign(known_on=(start + pd.DateOffset(months=months)).astype("M8[us]"))
+        for months in HOLDER_MONTHS
+    )
     table = pd.merge_asof(
-        ballot.assign(seat=_seats(ballot), known_on=start).sort_values("known_on"),
+        dated[dated["known_on"].dt.year <= dated["cycle"]].sort_values("known_on"),
         won[["office", "state", "seat", "date", "person", "name", "party"]].sort_values("date"),
         left_on="known_on", right_on="date", by=["office", "state", "seat"],
     )  # fmt: skip
@@ -58,14 +64,13 @@ def unnamed_races() -> pd.DataFrame:
         dem_id=person.where(side == 1, ""), rep_id=person.where(side == -1, ""),
     )  # fmt: skip
     table["first_term"] = first_term(table, winners(all_returns()))
-    return table[[*ballot.columns, "new_lines", "holder_ran"]].sort_values(
-        "race_id", ignore_index=True
-    )
+    table = table.sort_values(["race_id", "known_on"], ignore_index=True)
+    return table[[*ballot.columns, "new_lines", "holder_ran"]]
 
 
 def holders_who_ran() -> pd.DataFrame:
     """Whether each holder who was free to run was on November's ballot."""
-    table = unnamed_races().query("holder_undecided")
+    table = unnamed_races().drop_duplicates("race_id").query("holder_undecided")
     return table[["cycle", "office", "holder_ran"]].assign(known_on=year_end(table["cycle"]))
 
 

@@ -38,3 +38,11 @@ def name_likeness(one: str, other: str) -> int:
     if not shared or {first[-1], second[-1]} & shared:
         return len(shared)
     return int(SequenceMatcher(None, first[-1], second[-1]).ratio() >= MISSPELT)
+
+
+def same_person(one: str, other: str) -> bool:
+    """Alike, and with no sign of being relations: their given names, if any, start alike."""
+    initials = [{word[0] for word in name_words(name)[:-1]} for name in (one, other)]
+    return name_likeness(one, other) > 0 and (
+        not all(initials) or bool(set.intersection(*initials))
+    )

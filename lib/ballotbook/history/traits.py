@@ -12,7 +12,6 @@ from ballotbook.history.leans import latest_lean, leans
 from ballotbook.history.president_context import TRAITS, censuses
 from ballotbook.history.president_results import contests
 from ballotbook.history.races import races
-from ballotbook.history.schema import NUMBER, TEXT, checked, share
 from ballotbook.reads import data_file
 from ballotbook.sources.census import (
     read_district_college_2018,
@@ -31,6 +30,8 @@ OTHER_LINES = {
     2012: "FL NC PA VA", 2014: "FL NC PA VA", 2016: "PA", 2018: "", 2020: "NC",
     2022: "AL GA LA NC NY", 2024: "",
 }  # fmt: skip
+# Districts differ about this many times as much as states do, and the scores are in their SDs.
+DISTRICT_SPREAD, WIDEST = 1.5, 2.5
 
 _STATES = {
     "New England": "CT ME MA NH RI VT",
@@ -56,17 +57,17 @@ def traits() -> pd.DataFrame:
     ballot = pd.concat([races(), contests()], ignore_index=True)
     before = leans().merge(ballot[["race_id", "cycle"]]).query("election < cycle")
     ballot["lean"] = logit(ballot["race_id"].map(latest_lean(before)))
-    table = with_traits(ballot, censuses(), district_survey)
-    shares = dict.fromkeys(TRAITS, share())
-    return checked(
-        table, ["race_id"], race_id=TEXT, region=TEXT, east=NUMBER, south=NUMBER, **shares
-    )
+    return with_traits(ballot, censuses(), district_survey)
 
 
 def with_traits(
     ballot: pd.DataFrame, census: pd.DataFrame, survey: Callable[[int], pd.DataFrame]
 ) -> pd.DataFrame:
-    """`ballot` has each district's `lean`, and `survey` gives the districts of a cycle."""
+    """`ballot` has each district's `lean`, and `survey` gives the districts of a cycle.
+
+    Each trait is a standard score against the states of the same census, whatever races are on
+    the ballot, and its `_share` is as counted. `east` and `south` place the state on the map.
+    """
     table = pd.merge_asof(
         ballot.assign(known_on=cycle_starts(ballot["cycle"])).sort_values("known_on"),
         census.astype({"known_on": "datetime64[us]"}).sort_values("known_on"),
@@ -75,10 +76,13 @@ def with_traits(
     ).dropna(subset=TRAITS)
     for cycle, seats in table.query("office == 'house' and lean.notna()").groupby("cycle"):
         table.loc[seats.index, TRAITS] += _differences(seats, survey(int(cycle)))
-    table[TRAITS] = table[TRAITS].clip(0, 1)
+    shares, states = table[TRAITS].clip(0, 1), census.groupby("year")[TRAITS]
+    usual, spread = (its.loc[table["year"]].to_numpy() for its in (states.mean(), states.std()))
+    scores = ((shares - usual) / (DISTRICT_SPREAD * spread)).clip(-WIDEST, WIDEST)
     centres = pd.read_csv(data_file("geography/state_labels.csv"), index_col="state")
+    table = table[["race_id", "known_on", "state"]].join([scores, shares.add_suffix("_share")])
     table = table.join(centres.set_axis(["east", "south"], axis="columns"), on="state")
-    return table.assign(region=table["state"].map(DIVISIONS))
+    return table.assign(region=table["state"].map(DIVISIONS)).drop(columns="state")
 
 
 def _differences(seats: pd.DataFrame, survey: pd.DataFrame) -> pd.DataFrame:

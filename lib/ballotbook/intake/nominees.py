@@ -7,7 +7,7 @@ import pandas as pd
 
 from ballotbook.calendar import election_day
 from ballotbook.history.folder.files import places_of
-from ballotbook.history.names import name_likeness, name_words, surname
+from ballotbook.history.names import name_likeness, name_words, same_person, surname
 
 PLACE = ["office", "state", "district"]
 NAMES = ["dem_candidate", "rep_candidate", "third_candidate", "incumbent", "retired"]
@@ -70,7 +70,7 @@ def side_shares(answers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
             "answers": 1,
             "elsewhen": (pairs["year"].fillna(day.dt.year) != day.dt.year)
             | (given.fillna(day) != day),
-            "retired": _each(name_likeness, pairs["candidate"], pairs["retired"]),
+            "retired": _each(same_person, pairs["candidate"], pairs["retired"]),
             "holder": _each(name_likeness, pairs["candidate"], pairs["incumbent"]),
             "third_pct": pairs["pct"].where(pairs["party"] == "D", 0),
         }
@@ -81,6 +81,7 @@ def side_shares(answers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
     total = sides["pct"].sum(axis="columns")
     enough = total >= np.where(sides["nameless"].any(axis=1), USUAL_TOTAL, NO_ROOM_FOR_OTHERS)
     crowded = sides["colleagues"].max(axis="columns") > LARGEST_COLLEAGUE_PCT
+    named_sides = (race[["dem_candidate", "rep_candidate"]] != "").sum(axis="columns")
     faults = {
         OTHER_ELECTION: sums["elsewhen"] > 0,
         NO_CONTEST: ~race["contested"],
@@ -99,7 +100,7 @@ def side_shares(answers: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
             ),
             "matchup": dem["stand_in"] + " v " + rep["stand_in"],
             "cause": np.select(list(faults.values()), list(faults), ""),
-            "fit": sides["likeness"].sum(axis="columns") + sums["holder"],
+            "fit": sides["likeness"].sum(axis="columns") + sums["holder"] + named_sides,
         }
     )
     return _best_race(table.reset_index("race_id"))
@@ -155,7 +156,8 @@ def _each(compare: Callable[[str, str], int], names: pd.Series, others: pd.Serie
 
 
 def _best_race(table: pd.DataFrame) -> pd.DataFrame:
-    table = table.assign(fit=table["fit"].where(table["cause"] == "", -1))
+    """A race that cannot be polled today still has a claim on a question that may be about it."""
+    table = table.assign(fit=table["fit"].where(table["cause"].isin(["", NO_CONTEST]), -1))
     table = table[table["fit"] == table.groupby("question")["fit"].transform("max")]
     torn = table.index.duplicated(keep=False) & (table["cause"] == "")
     table = table.assign(cause=table["cause"].mask(torn, EITHER_RACE))

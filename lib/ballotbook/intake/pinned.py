@@ -11,6 +11,7 @@ import pandas as pd
 from ballotbook.calendar import LAST_SOURCED_CYCLE, election_eve
 from ballotbook.history import president_results
 from ballotbook.history.holders import unnamed_races
+from ballotbook.history.names import surname
 from ballotbook.history.races import races
 from ballotbook.intake.layout import PollList
 from ballotbook.intake.nominees import pollable
@@ -34,7 +35,10 @@ def read_published(source: str, office: str = "") -> pd.DataFrame:
 
 
 def read_presidential(source: str) -> pd.DataFrame:
-    return read_published(source, "president")
+    """The 2020 list gives no parties, which are all that there is to go by before nominees."""
+    answers = read_published(source, "president")
+    parties = answers["candidate"].map(surname).map({"biden": "D", "trump": "R"})
+    return answers.assign(party=parties.fillna(answers["party"]))
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,11 @@ SOURCES = (
 )  # fmt: skip
 
 
+def special_elections(cycle: int) -> list[str]:
+    """Their polls must not pass for a regular race's on a day before they join the ballot."""
+    return races().query("cycle == @cycle and special and office == 'senate'")["race_id"].tolist()
+
+
 def pinned_lists(cycle: int) -> list[PollList]:
     """The answers about a cycle's elections, those of its odd year included."""
     lists = []
@@ -100,7 +109,8 @@ def past_polls() -> pd.DataFrame:
 def trial_heats() -> pd.DataFrame:
     """Polls from before 1 July, read with no nominees, in the lists that have every match-up."""
     places = president_results.contests().assign(office="president", contested=True)
-    ballots, tables = pd.concat([unnamed_races(), places]), []
+    ballots = pd.concat([unnamed_races(), places]).drop_duplicates("race_id", keep="last")
+    tables = []
     whole = [source.pin for source in SOURCES if source.every_matchup]
     for cycle in CYCLES:
         if lists := [polls for polls in pinned_lists(cycle) if polls.name in whole]:

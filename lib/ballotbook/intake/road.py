@@ -6,7 +6,7 @@ from datetime import date
 
 import pandas as pd
 
-from ballotbook.calendar import election_day
+from ballotbook.calendar import cycle_of, election_day
 from ballotbook.intake import repeats
 from ballotbook.intake.dating import with_dates
 from ballotbook.intake.layout import POLLS, PollList
@@ -21,7 +21,8 @@ LARGEST_TOTAL = 101.5
 # In two-party share. Nearer outliers are the model's to discount.
 SLIP = 0.25
 
-AFTER_ELECTION = "it was taken after its election"
+MISDATED = "it is dated after the cycle's last election"
+AFTER_ELECTION = "it was taken after its race's election day"
 LIKELY_SLIP = (
     f"it is a likely slip, over {100 * SLIP:.0f} points of share from what is usual there; "
     "--keep-outliers would use it"
@@ -122,9 +123,10 @@ def _check(questions: _Questions, day: date) -> None:
     table, today = questions.standing, pd.Timestamp(day)
     shares = table[["dem_pct", "rep_pct"]]
     possible = (shares >= 1).all(axis="columns") & (shares.sum(axis="columns") <= LARGEST_TOTAL)
-    last_election = pd.Timestamp(election_day(day.year - 2 + day.year % 2))
+    last_election = pd.Timestamp(election_day(cycle_of(day) - 2))
     faults = {
         "its shares or dates are blank or impossible": ~possible | table["end_date"].isna(),
+        MISDATED: table["field_date"] > pd.Timestamp(election_day(cycle_of(day))),
         AFTER_ELECTION: table["field_date"] >= table["election_date"],
         f"it ended after the as-of date, {day}": table["end_date"] > today,
         f"it was listed after the as-of date, {day}": table["known_on"] > today,

@@ -7,6 +7,7 @@ part depends a little on its turn: news comes first, then ratings, then polls.
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from ballotbook import SEED, SIMS
@@ -22,12 +23,13 @@ from ballotbook.store import Tables
 OWN_STEPS = {"news": 2, "polls": 3}
 FACTS = [
     "dem_candidate", "rep_candidate", "third_candidate", "incumbent", "holder_runs", "contested",
-    "rule", "presidential_share", "home", "election_date",
+    "rule", "presidential_share", "home", "election_date", "certain_party", "result_share",
+    "provisional",
 ]  # fmt: skip
 POLL = ["race_id", "pollster", "end_date"]
 POLL_FIGURES = ["field_date", "sample_size", "population", "partisan", "dem_pct", "rep_pct"]
 RATING = ["race_id", "rater", "step", "known_on"]
-MODEL = "A change of model"
+MODEL, EDITS = "A change of model", "Other edits"
 
 type Step = tuple[str, Cycle]
 
@@ -50,7 +52,7 @@ def parts_of_change(
     parts = table.diff(axis="columns").iloc[:, 1:].fillna(0.0)
     if steps:
         return parts.set_axis([cause for cause, _ in steps], axis="columns")
-    return parts.set_axis(["Other edits"], axis="columns").loc[:, parts.any().to_numpy()]
+    return parts.set_axis([EDITS], axis="columns").loc[:, parts.any().to_numpy()]
 
 
 def _steps(cycle: Cycle, now: Cycle) -> Iterator[Step]:
@@ -63,13 +65,24 @@ def _steps(cycle: Cycle, now: Cycle) -> Iterator[Step]:
         cycle = replace(cycle, races=races.sort_index(), seats_not_up=seats)
         cycle = _with_polls(cycle, still_counted, ids)
         yield cause, cycle
+    is_edited = not all(
+        _alike(getattr(cycle, n), getattr(now, n)) for n in ("races", "seats_not_up")
+    )
     cycle = replace(cycle, races=now.races, seats_not_up=now.seats_not_up)
+    if is_edited:
+        yield EDITS, cycle
     if rated := _differing(cycle.ratings, now.ratings, RATING)["race_id"].nunique():
         cycle = replace(cycle, ratings=now.ratings)
         yield f"Expert ratings of {words.counted(rated, 'race')}", cycle
     for cause, ids in _in_turns(_polls(cycle.polls, now), "polls", "Polls of"):
         cycle = _with_polls(cycle, now.polls, ids)
         yield cause, cycle
+
+
+def _alike(old: pd.DataFrame, new: pd.DataFrame) -> bool:
+    """In their numbers, which are all that a forecast goes by."""
+    numbers = new.select_dtypes("number")
+    return np.allclose(old.reindex_like(numbers).astype(float), numbers, equal_nan=True)
 
 
 def _in_turns(causes: dict[str, list[str]], kind: str, others: str) -> list[tuple[str, list[str]]]:
@@ -96,13 +109,15 @@ def _news(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, list[str]]:
     """The races that each piece of news has changed, those that it changed most first."""
     old, new = (races.round(dict.fromkeys(races.select_dtypes(float), 9)) for races in (old, new))
     was = old.reindex(new.index)
-    changed = (was[FACTS] != new[FACTS]).any(axis="columns") & (new["office"] != "president")
+    differs = (was[FACTS] != new[FACTS]) & ~(was[FACTS].isna() & new[FACTS].isna())
+    changed = differs.any(axis="columns")
     causes: dict[str, list[str]] = {}
-    tickets = [table.query("office == 'president'")[FACTS] for table in (old, new)]
-    if not tickets[0].astype(str).equals(tickets[1].astype(str)):
-        cause = f"The nominees for president: {_nominees(tickets[1].iloc[0])}"
-        causes[cause] = [*tickets[1].index, f"{tickets[1].index[0][:4]}-president-US"]
-    for race in new[changed].sort_values("lean", key=abs).index:
+    is_elector = new["office"] == "president"
+    if changed[is_elector].any():
+        places = new[is_elector]
+        cause = f"The nominees for president: {_nominees(places.iloc[0])}".removesuffix(": none")
+        causes[cause] = [*places.index, f"{places.index[0][:4]}-president-US"]
+    for race in new[changed & ~is_elector].sort_values("lean", key=abs).index:
         causes.setdefault(_headline(race, was.loc[race], new.loc[race]), []).append(race)
     if gone := old.index.difference(new.index).tolist():
         causes[f"Off the ballot: {words.listed(map(words.race_name, gone))}"] = gone

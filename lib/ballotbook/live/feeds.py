@@ -11,23 +11,33 @@ import pandas as pd
 import requests
 from urllib3.exceptions import HTTPError
 
+from ballotbook.calendar import election_eve
 from ballotbook.errors import BallotBookError
-from ballotbook.intake.readers.table import COLUMNS, open_polls, read_answers
-from ballotbook.output import as_text, replace_text
-from ballotbook.reads import data_file
+from ballotbook.fingerprint import digest
+from ballotbook.intake.layout import PollList
+from ballotbook.intake.nominees import STRANGERS
+from ballotbook.intake.readers.table import (
+    COLUMNS,
+    leave_out_flagged,
+    open_polls,
+    poll_years,
+    read_answers,
+)
+from ballotbook.intake.road import intake
+from ballotbook.output import as_text
+from ballotbook.reads import data_file, data_files
 from ballotbook.settings import cycle_setting
 from ballotbook.uploads.reading import MAX_MEGABYTES
 from ballotbook.uploads.table import UserTable
 
 SECONDS = 30
-# A feed may lose this part of its rows, or a few, to withdrawn polls without a question.
-USUAL_LOSS, FEW_ROWS = 0.2, 10
+# A feed may lose this part of its rows or polls, or a few, to withdrawals without a question.
+USUAL_LOSS, FEW = 0.2, 3
 # Without any of these, a list by answer could still be read, but wrongly.
 NEEDED = ("state", "party", "office_type")
 NAMES = ["pollster", "display_name", "pollster_rating_name", "candidate_name", "answer"]
+DAYS = ["start_date", "end_date", "listed_date", "election_date"]
 LENGTHS = ".feeds.csv"
-# The causes that blame a cell, as against those that say a row is of a primary or a subgroup.
-UNREADABLE = r"(?!it is of|it has a drop|both of|its candidates|a three-way)."
 REMEDY = "If that is right, pass --accept-shorter."
 
 
@@ -37,6 +47,7 @@ class Feed:
     file: str  # in the folder's polls/
     rows: int  # of every cycle
     polls: pd.DataFrame  # the rows of this cycle, as text
+    counts: pd.Series  # of the polls that would be used, by race
 
 
 def read_feeds(cycle: int, races: pd.DataFrame, accept_shorter: bool = False) -> list[Feed]:
@@ -45,25 +56,33 @@ def read_feeds(cycle: int, races: pd.DataFrame, accept_shorter: bool = False) ->
     for address in dict.fromkeys(cycle_setting(cycle, "feeds", [])):
         try:
             feed = _read(address, cycle, races)
-            _check_against_saved(feed, cycle, accept_shorter)
+            if not accept_shorter:
+                _check_against_saved(feed, cycle, races)
             feeds.append(feed)
         except (BallotBookError, OSError) as error:
             faults.append(f"The feed {address} failed: {error}")
     files = pd.Series([feed.file for feed in feeds])
     faults += [f"Two feeds would both be saved as {file}." for file in files[files.duplicated()]]
+    listed = {_file_name(address) for address in cycle_setting(cycle, "feeds", [])}
+    faults += [
+        f"data/{name} is from a feed that is no longer listed: delete it, or rename it to keep it."
+        for name in data_files(f"{cycle}/polls/feed-*")
+        if Path(name).name not in listed
+    ]
     if faults:
         raise BallotBookError("\n".join([*faults, "Nothing was changed."]))
     return feeds
 
 
-def save_feeds(cycle: int, feeds: list[Feed]) -> None:
+def feed_files(cycle: int, feeds: list[Feed]) -> dict[Path, str]:
+    """What to save in the folder's polls/."""
+    texts = {}
     for feed in feeds:
         names = {name: as_text(feed.polls[name]) for name in NAMES if name in feed.polls}
-        text = feed.polls.assign(**names).to_csv(index=False, lineterminator="\n")
-        replace_text(data_file(f"{cycle}/polls/{feed.file}"), text)
+        texts[feed.file] = feed.polls.assign(**names).to_csv(index=False, lineterminator="\n")
     if feeds:
-        lengths = "".join(f"{feed.file},{feed.rows}\n" for feed in feeds)
-        replace_text(data_file(f"{cycle}/polls/{LENGTHS}"), f"file,rows\n{lengths}")
+        texts[LENGTHS] = "file,rows\n" + "".join(f"{feed.file},{feed.rows}\n" for feed in feeds)
+    return {data_file(f"{cycle}/polls/{name}"): text for name, text in texts.items()}
 
 
 def _read(address: str, cycle: int, races: pd.DataFrame) -> Feed:
@@ -74,12 +93,24 @@ def _read(address: str, cycle: int, races: pd.DataFrame) -> Feed:
             _download(address, path)
         try:
             table = open_polls(path)
-            polls = _of_cycle(table, cycle, races)
+            polls, answers = _of_cycle(table, cycle, races)
         except BallotBookError as error:
             raise BallotBookError(str(error).replace(str(path), "it")) from error
-    # A prefix keeps a feed from taking the name of a list that somebody put there.
-    words = re.findall(r"[a-z0-9]+", str(Path(urlsplit(address).path).with_suffix("")).lower())
-    return Feed(address, "-".join(["feed", *words[-2:]]) + ".csv", len(table.cells), polls)
+    return Feed(address, _file_name(address), len(table.cells), polls, _counts(answers, races))
+
+
+def _file_name(address: str) -> str:
+    """A prefix keeps a feed from taking the name of a list that somebody put there."""
+    parts = urlsplit(address)
+    words = re.findall(r"[a-z0-9]+", parts.path.lower().removesuffix(".csv"))[-2:]
+    if parts.query:
+        words.append(digest(parts.query)[:6])
+    return "-".join(["feed", *words]) + ".csv"
+
+
+def _counts(answers: pd.DataFrame, races: pd.DataFrame) -> pd.Series:
+    eve = election_eve(races["cycle"].iloc[0])
+    return intake([PollList("feed", answers, 0)], races, eve).polls["race_id"].value_counts()
 
 
 def _download(address: str, path: Path) -> None:
@@ -104,35 +135,49 @@ def _download(address: str, path: Path) -> None:
         raise BallotBookError(cause) from error
 
 
-def _of_cycle(table: UserTable, cycle: int, races: pd.DataFrame) -> pd.DataFrame:
+def _of_cycle(
+    table: UserTable, cycle: int, races: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of the cycle's general elections, as text and as answers."""
     lacking = [name for name in NEEDED if not table.has(name) and not table.has("rep_pct")]
     if lacking and not table.has("poll_source"):
         raise BallotBookError(f"its layout has changed: it has no column {lacking[0]}.")
-    other_year = ~table.text("cycle").str.contains(f"{cycle}|{cycle - 1}|^$")
-    table.leave_out(other_year, "it is of another cycle")
-    ours = table.cells[~other_year]
-    answers = read_answers(table, races)
-    unread = answers[answers["cause"].str.match(UNREADABLE)].drop_duplicates("row")
+    leave_out_flagged(table)
+    general = table.sound()
+    ours = general.cells[poll_years(general).fillna(cycle).between(cycle - 1, cycle)]
+    answers = read_answers(table, races).loc[lambda rows: rows["row"].isin(ours.index)]
+    rows = answers.drop_duplicates("row").set_index("row")
+    unread = rows.loc[~rows["cause"].isin(["", STRANGERS]), "cause"]
     if len(unread) > USUAL_LOSS * len(ours):
-        first = unread.iloc[0]
         raise BallotBookError(
-            f"{len(unread):,} of its rows cannot be read, such as row {first['row']}: "
-            f"{first['cause']}."
+            f"{len(unread):,} of its rows cannot be read, such as row {unread.index[0]}: "
+            f"{unread.iloc[0]}."
         )
-    return ours[[name for name in ours if name in COLUMNS or table.has("poll_source")]]
+    kept = ours[[name for name in ours if name in COLUMNS or table.has("poll_source")]].astype(str)
+    # It may take the whole list to tell the days from the months, so they are saved beyond doubt.
+    for name in DAYS:
+        if rows[name].notna().any():
+            kept[name] = rows[name].dt.strftime("%Y-%m-%d").fillna(kept.get(name, ""))
+    return kept, answers
 
 
-def _check_against_saved(feed: Feed, cycle: int, accept_shorter: bool) -> None:
+def _check_against_saved(feed: Feed, cycle: int, races: pd.DataFrame) -> None:
     path, lengths = (data_file(f"{cycle}/polls/{name}") for name in (feed.file, LENGTHS))
     if not path.exists():
         return
-    saved = open_polls(path, may_be_empty=True).cells
-    in_use = [name for name in saved if name not in feed.polls and (saved[name] != "").any()]
-    if in_use and not accept_shorter:
-        raise BallotBookError(
-            f"its layout has changed: it has lost the column {in_use[0]}. {REMEDY}"
-        )
+    saved = open_polls(path, may_be_empty=True)
+    for name in saved.cells:
+        if name not in feed.polls and (saved.text(name) != "").any():
+            raise BallotBookError(f"it has lost the column {name}. {REMEDY}")
     rows = pd.read_csv(lengths, index_col="file")["rows"] if lengths.exists() else pd.Series()
-    for was, now in ((rows.get(feed.file, 0), feed.rows), (len(saved), len(feed.polls))):
-        if was - now > max(USUAL_LOSS * was, FEW_ROWS) and not accept_shorter:
-            raise BallotBookError(f"it has {now:,} rows where it had {was:,}. {REMEDY}")
+    if _is_far_fewer(was := rows.get(feed.file, 0), lost=was - feed.rows):
+        raise BallotBookError(f"it has {feed.rows:,} rows where it had {was:,}. {REMEDY}")
+    # A change in what a column holds loses polls, or moves them to another race, but no rows.
+    before = _counts(read_answers(saved, races), races)
+    lost = int(before.sub(feed.counts, fill_value=0).clip(lower=0).sum())
+    if _is_far_fewer(before.sum(), lost):
+        raise BallotBookError(f"{lost:,} of its {before.sum():,} polls would be lost. {REMEDY}")
+
+
+def _is_far_fewer(was: int, lost: int) -> bool:
+    return lost > max(USUAL_LOSS * was, FEW)

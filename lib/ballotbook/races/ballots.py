@@ -20,7 +20,7 @@ from ballotbook.history.incumbents import caucuses
 from ballotbook.history.leans import leans, with_state_leans
 from ballotbook.history.money import money
 from ballotbook.history.people import YEARS_TO_LINK
-from ballotbook.history.president_context import TRAITS, censuses
+from ballotbook.history.president_context import censuses
 from ballotbook.history.races import (
     counted_seats,
     first_term,
@@ -40,7 +40,6 @@ from ballotbook.reads import noting
 type Tables = dict[str, pd.DataFrame]
 
 LARGEST_MONEY_RATIO = 3.0
-MAKE_UP = ["race_id", *TRAITS, *features.POSITION]
 
 
 def past_features(view: View, first_year: int = 0) -> pd.DataFrame:
@@ -52,9 +51,7 @@ def past_features(view: View, first_year: int = 0) -> pd.DataFrame:
     president = features.presidency(
         contests, view(presidential.results), view(presidential.nominees)
     )
-    return features.race_features(
-        pd.concat([congress, president]), view(traits)[MAKE_UP], house_vote(view)
-    )
+    return features.race_features(pd.concat([congress, president]), view(traits), house_vote(view))
 
 
 def ballot_tables(view: View) -> Tables:
@@ -69,6 +66,7 @@ def ballot_tables(view: View) -> Tables:
         folder_votes=np.nan,
         contested=table["contested"] & ~is_over,
         result_share=expit(table["actual"]),
+        provisional=False,
         seats=table["seats"].mask(table["odd_year"], 0),
     )
     return {
@@ -119,7 +117,7 @@ def folder_tables(cycle: int, day: date, past: Tables) -> Tables:
     placed = table.reset_index().assign(lean=logit(table["presidential_share"]).to_numpy())
     make_up = with_traits(placed, past["census"], lambda _: survey)
     return {
-        "races": features.race_features(table, make_up[MAKE_UP], pd.Series(dtype=float)),
+        "races": features.race_features(table, make_up, pd.Series(dtype=float)),
         "nation": folder_nation(cycle, day, past["nation"]),
         "seats_not_up": counted_seats(folder_seats_not_up(cycle, day)).drop(columns="known_on"),
         "runoffs": past["runoffs"],
@@ -135,7 +133,8 @@ def _folder_presidency(cycle: int, day: date, past: Tables, ballot: pd.DataFrame
 
 def _placed(view: View) -> pd.DataFrame:
     """Congress and governors, with their leans, money and results."""
-    unnamed = view(unnamed_races).drop(columns="holder_ran").set_index("race_id")
+    unnamed = view(unnamed_races).drop(columns="holder_ran")
+    unnamed = unnamed.drop_duplicates("race_id", keep="last").set_index("race_id")
     named = view(races).set_index("race_id").assign(new_lines=unnamed["new_lines"])
     ballot = pd.concat([unnamed.drop(named.index, errors="ignore"), named])
     lean = features.lean_columns(view(leans), ballot["cycle"])

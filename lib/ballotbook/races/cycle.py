@@ -20,6 +20,7 @@ from ballotbook.races.ratings import rating_surprise
 from ballotbook.stats.belief import Belief
 from ballotbook.stats.design import Design, columns
 from ballotbook.stats.errors import Errors, errors_of, in_use
+from ballotbook.stats.regression import TAILS
 
 # Beyond this logit, about 82%, no race is any safer.
 SAFEST = 1.5
@@ -77,13 +78,19 @@ class Cycle:
 
     @cached_property
     def national(self) -> Belief:
-        """The `national_prior`, after any results of the odd year."""
+        """The `national_prior`, after any final results of the odd year."""
         prior = national_prior(self.nation, self.effects, self.design)
-        results = self.races.reindex(columns=["result_share"])["result_share"].dropna()
+        counts = self.races.reindex(columns=["result_share", "provisional"])
+        results = counts.loc[counts["provisional"].eq(False), "result_share"].dropna()
         if results.empty:
             return prior
         decided = self.races.loc[results.index].assign(contested=True, result_share=np.nan)
-        return replace(self, races=decided)._with_races(prior).given(logit(results))
+        joint = replace(self, races=decided)._with_races(prior)
+        # Errors are Student-t, so a result far from what was expected is the race's own doing.
+        variance = joint.sd**2
+        squares = (logit(results) - joint.mean[results.index]) ** 2
+        extra = ((squares - variance) / (TAILS - 1)).reindex(variance.index).fillna(0).clip(lower=0)
+        return replace(joint, covariance=joint.covariance + np.diag(extra)).given(logit(results))
 
     def _with_races(self, national: Belief) -> Belief:
         follows = np.equal.outer(national_of(self.contested), national.mean.index.to_numpy())

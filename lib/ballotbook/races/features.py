@@ -15,7 +15,6 @@ LARGEST_RECORD = 1.2
 # No source says who was moved between districts. A lean that moves this far, about 12 points of
 # lead, is taken for a wholly new electorate, and one that moves under a hundredth for the old.
 WHOLLY_REDRAWN, SAME_LINES = 0.25, 0.01
-POSITION = ["region", "east", "south"]
 TERMS = [
     "incumbency", "first_term", "appointed", "record", "other_records", "seat_record", "redrawn",
     "experience", "home", "money",
@@ -153,7 +152,10 @@ def race_features(races: pd.DataFrame, traits: pd.DataFrame, house_vote: pd.Seri
     cycle = table["cycle"] + table["cycle"] % 2
     national, midterm = cycle.map(house_vote), is_midterm(cycle)
     party = cycle.map({year: president_party(year) for year in cycle.unique()}).astype(int)
-    return table.join(_standard_traits(traits, cycle)).assign(
+    make_up = traits.set_index("race_id").drop(columns="known_on").reindex(table.index)
+    # No census was out before the oldest races.
+    make_up = make_up.fillna(dict.fromkeys(make_up.select_dtypes("number"), 0.0))
+    return table.join(make_up).assign(
         cycle=cycle,
         odd_year=table["cycle"] % 2 == 1,
         white_house=party,
@@ -167,12 +169,3 @@ def race_features(races: pd.DataFrame, traits: pd.DataFrame, house_vote: pd.Seri
         independent=(table["dem_side"] == "I").astype(int) - (table["rep_side"] == "I"),
         first_round=table["rule"] == "first_round",
     )
-
-
-def _standard_traits(make_up: pd.DataFrame, cycle: pd.Series) -> pd.DataFrame:
-    """Standard scores within each cycle, so that a change of survey moves nothing."""
-    table = make_up.set_index("race_id").reindex(cycle.index)
-    shares = table.drop(columns=POSITION)
-    groups = shares.groupby(cycle)
-    scores = (shares - groups.transform("mean")) / groups.transform("std")
-    return scores.clip(-2.5, 2.5).fillna(0.0).join([table[POSITION], shares.add_suffix("_share")])

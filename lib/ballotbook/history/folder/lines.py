@@ -33,9 +33,13 @@ def folder_leans(cycle: int, day: date | None, before: pd.DataFrame) -> pd.DataF
     for race in sorted({*_districts(cycle)} - {*table.loc[table["election"] == last, "race_id"]}):
         raise BallotBookError(
             f"data/{cycle}/ gives no presidential share for {race} on its lines: add its "
-            f"pres{last % 100}_dem_2p."
+            f"{_last_share(cycle)}."
         )
     return table.drop_duplicates(["race_id", "election"]).assign(cycle=cycle)
+
+
+def _last_share(cycle: int) -> str:
+    return f"pres{(cycle - 1) // 4 * 4 % 100}_dem_2p"
 
 
 def _dated(cycle: int, day: date | None) -> pd.DataFrame:
@@ -43,12 +47,14 @@ def _dated(cycle: int, day: date | None) -> pd.DataFrame:
     news = news_by(cycle, day)
     rows = news[news["field"].str.fullmatch(NEW_LINES)]
     state, seats = rows["race_id"].str[STATE], _districts(cycle).str[STATE].value_counts()
-    given = rows.groupby([state, "known_on"])["race_id"].transform("nunique")
+    latest = rows["race_id"].where(rows["field"] == _last_share(cycle))
+    given = latest.groupby([state, rows["known_on"]]).transform("nunique")
     since = rows["known_on"].where(given == state.map(seats)).groupby(state).transform("max")
     for row, race in rows.loc[since.isna(), "race_id"].items():
         raise BallotBookError(
-            f"data/{cycle}/news.csv, row {row}: a new map of {race[STATE]} needs a share for each "
-            "of its districts on one day, those that have not changed too."
+            f"data/{cycle}/news.csv, row {row}: a new map of {race[STATE]} needs a "
+            f"{_last_share(cycle)} for each of its districts on one day, "
+            "those that have not changed too."
         )
     return rows[rows["known_on"] >= since].drop_duplicates(["race_id", "field"], keep="last")
 

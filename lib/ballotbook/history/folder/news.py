@@ -60,13 +60,18 @@ def _caucus(table: UserTable, column: str) -> pd.Series:
     return table.choices(column, CAUCUSES, "D, R or O")
 
 
+def _nominee(table: UserTable, column: str) -> pd.Series:
+    names = table.text(column)
+    return names.mask(names.str.fullmatch(r"(?i)tb[adc]|unknown|\?+"), "")
+
+
 type Reader = Callable[[UserTable, str], pd.Series]
 SEATS = ("senate", "governor", "house")
 # How each fact is read, in news.csv and in the lists of races alike, and the offices that have it.
 FIELDS: dict[str, tuple[Reader, tuple[str, ...]]] = {
-    "dem_candidate": (UserTable.text, (*SEATS, "president")),
-    "rep_candidate": (UserTable.text, (*SEATS, "president")),
-    "ind_candidate": (UserTable.text, SEATS),
+    "dem_candidate": (_nominee, (*SEATS, "president")),
+    "rep_candidate": (_nominee, (*SEATS, "president")),
+    "ind_candidate": (_nominee, SEATS),
     "incumbent": (UserTable.text, SEATS),
     "incumbent_party": (party_codes, SEATS),
     "incumbent_running": (_running, SEATS),
@@ -80,6 +85,12 @@ FIELDS: dict[str, tuple[Reader, tuple[str, ...]]] = {
     "dem_home": (own_states, ("president",)),
     "rep_home": (own_states, ("president",)),
 }
+# On one day, a seat falls vacant and its holder is described before its nominees are named.
+FIRST_FIELDS = {"vacancy": 0, "incumbent": 1, "incumbent_party": 2, "incumbent_running": 3}
+MINOR_CANDIDATES = (
+    "would make the independent one of the two sides. If they are the Republican's main rival, "
+    "write main_independent. Minor candidates need no row"
+)
 # The headings of house_districts.csv.
 SPELLINGS = {
     "dem_candidates": "dem_candidate",
@@ -103,11 +114,14 @@ def _news(cycle: int) -> pd.DataFrame:
     table.refuse(day.isna(), "known_on", "is blank: give the day on which it became known")
     table.refuse(day > pd.Timestamp(election_day(cycle)), "known_on", "is after the election")
     field = table.text("field").str.lower().str.replace(" ", "_").replace(SPELLINGS)
+    table.refuse(field == "ind_candidate", "field", MINOR_CANDIDATES)
+    field = field.replace("main_independent", "ind_candidate")
     office = ids.str.split("-").str[1]
     one_state = (office == "president") & ~ids.str.endswith("-US")
     table.refuse(one_state, "race_id", f"should be {cycle}-president-US, for the whole ticket")
+    names = ", ".join(FIELDS).replace("ind_candidate", "main_independent")
     known = field.isin(FIELDS) | field.str.fullmatch(NEW_LINES)
-    table.refuse(~known, "field", f"is not one of {', '.join(FIELDS)}")
+    table.refuse(~known, "field", f"is not one of {names}")
     value = pd.Series(None, ids.index, dtype=object)
     for name, rows in table.cells.groupby(field):
         its = UserTable(table.path, rows)
@@ -119,6 +133,5 @@ def _news(cycle: int) -> pd.DataFrame:
     news = news.assign(value=value, note=table.text("note"), source=table.text("source"))
     news = news.drop_duplicates(COLUMNS[:4])
     table.refuse(news.duplicated(COLUMNS[:3]), "field", "is given twice for that race and day")
-    # On one day, a seat falls vacant and gets a holder before anything else is said of it.
-    turn = news["field"].map({"vacancy": 0, "incumbent": 1}).fillna(2)
+    turn = news["field"].map(FIRST_FIELDS).fillna(len(FIRST_FIELDS))
     return news.assign(turn=turn).sort_values(["known_on", "turn"]).drop(columns="turn")

@@ -1,5 +1,6 @@
 """The races that a cycle's folder describes on a day, in the layout of past races."""
 
+import difflib
 from datetime import date
 
 import numpy as np
@@ -16,7 +17,7 @@ from ballotbook.history.folder.files import (
 )
 from ballotbook.history.folder.lines import redrawn_states
 from ballotbook.history.folder.news import CAUCUSES, FIELDS, RULES, SPELLINGS, news_by
-from ballotbook.history.names import surname
+from ballotbook.history.names import name_likeness, same_person, surname
 from ballotbook.settings import NOMINEE_KEYS, cycle_setting
 from ballotbook.store import remembered
 from ballotbook.uploads.table import UserTable
@@ -84,8 +85,7 @@ def folder_seats_not_up(cycle: int, day: date | None = None) -> pd.DataFrame:
 def every_race(cycle: int) -> list[str]:
     """All that a poll or a rating may name. An odd year's governor may since have been moved
     among the seats that are not up."""
-    over = (f"{cycle - 1}-governor-{state}" for state in ODD_YEAR_STATES[(cycle - 1) % 4])
-    return list(dict.fromkeys([*whole_ballot(cycle)["race_id"], *over]))
+    return sorted({*whole_ballot(cycle)["race_id"], *_odd_year_governors(cycle)})
 
 
 @remembered
@@ -115,6 +115,9 @@ def _facts(table: UserTable, cycle: int, offices: tuple[str, ...], *more: str) -
     table.refuse(~places["office"].isin(offices), "race_id", "belongs in another file")
     table.refuse(table.text("known_on") != "", "known_on", "is not read here: use news.csv")
     fields = [*TEXTS, "election_date", *more]
+    for heading in table.cells.columns.difference(fields):
+        for near in difflib.get_close_matches(heading, fields, n=1, cutoff=0.9):
+            raise BallotBookError(f"{table.path} has a column {heading}: did you mean {near}?")
     return places.assign(**{field: FIELDS[field][0](table, field) for field in fields})
 
 
@@ -131,21 +134,49 @@ def _house_rules(cycle: int, states: pd.Series) -> pd.Series:
 
 def _with_news(listed: pd.DataFrame, cycle: int, day: date | None) -> pd.DataFrame:
     facts = listed.copy()
+    moved_off = _odd_year_governors(cycle) - {*listed.index}
     for row, _, race, field, value, *_ in news_by(cycle, day).itertuples():
-        if "president" in race:
+        if "president" in race or race in moved_off:
             continue
-        if (race in facts.index) == (field == "vacancy"):
-            cause = "is on the ballot already" if race in facts.index else "is not on the ballot"
-            raise BallotBookError(f"data/{cycle}/news.csv, row {row}: {race} {cause} that day.")
+        if fault := _contradiction(listed, facts, race, field, value):
+            raise BallotBookError(f"data/{cycle}/news.csv, row {row}: {race} {fault}.")
         if field == "vacancy":
             facts = pd.concat([facts, _vacant_seat(cycle, race, value)])
         elif field in facts:
             facts.at[race, field] = value
         if field == "incumbent":  # What the last holder meant to do says nothing of the new one.
             facts.loc[race, ["incumbent_running", "incumbent_status"]] = "", "appointed"
+        elif field.endswith("candidate") and same_person(value, facts.at[race, "incumbent"]):
+            facts.at[race, "incumbent_running"] = "yes"
     for side in ("dem_candidate", "rep_candidate"):
         facts.loc[facts["office"] == "president", side] = folder_nominees(cycle, day)[side]
     return facts.reset_index()
+
+
+def _contradiction(
+    listed: pd.DataFrame, facts: pd.DataFrame, race: str, field: str, value: str
+) -> str:
+    """Why a row of news cannot stand beside the `facts` of its day, if it cannot."""
+    if field == "vacancy" or race not in facts.index:
+        if (race in facts.index) == (field == "vacancy"):
+            return f"is {'already' if race in facts.index else 'not'} on the ballot that day"
+        return ""
+    holder, party, said = facts.loc[race, ["incumbent", "incumbent_party", "incumbent_running"]]
+    undated = listed["incumbent_running"].get(race, "")
+    if field == "incumbent_running" and undated not in ("", value):
+        return f"has incumbent_running `{undated}` in its list of races: remove one of the two"
+    if field == "incumbent_party" and value == "I":
+        return "keeps the side, D or R, that an independent holder takes"
+    if field.endswith("candidate") and name_likeness(holder, value) and ";" not in value:
+        if not same_person(value, holder) and not said:
+            return f"is held by {holder}: say in incumbent_running whether that is {value}"
+        if same_person(value, holder) and party == {"dem": "R", "rep": "D"}.get(field[:3]):
+            return f"is held by {holder} for the other party: give their new incumbent_party first"
+    return ""
+
+
+def _odd_year_governors(cycle: int) -> set[str]:
+    return {f"{cycle - 1}-governor-{state}" for state in ODD_YEAR_STATES[(cycle - 1) % 4]}
 
 
 def _vacant_seat(cycle: int, race: str, caucus: str) -> pd.DataFrame:
@@ -188,14 +219,17 @@ def _holders(facts: pd.DataFrame, contested: pd.Series) -> pd.DataFrame:
     holder, party, said = facts["incumbent"], facts["incumbent_party"], facts["incumbent_running"]
     is_house = facts["office"] == "house"
     nominees = facts["dem_candidate"].where(party == "D", facts["rep_candidate"])
-    nominees = nominees.mask(party == "I", facts["ind_candidate"])
+    independent = facts["ind_candidate"]
+    leads_as_independent = (independent != "") & (independent.map(surname) == holder.map(surname))
+    nominees = nominees.mask((party == "I") | leads_as_independent, independent)
     is_named = [
-        surname(name) in map(surname, listed.split(";"))
-        for name, listed in zip(holder, nominees, strict=True)
+        name_likeness(name, listed) > 0 for name, listed in zip(holder, nominees, strict=True)
     ]
     runs = (holder != "") & (said != "no") & ((nominees == "") | np.array(is_named))
     sign = party.map({"D": 1, "R": -1}).mask(is_house & (party == "I"), -1)
     _refuse(facts, runs & sign.isna(), "needs as incumbent_party the side, D or R, that they take")
+    displaced = runs & (party == "D") & (independent != "") & ~leads_as_independent
+    _refuse(facts, displaced & contested, "has a Democrat running again, so no independent leads")
     _refuse(facts, (said == "yes") & (holder == ""), "has an incumbent running, but names none")
     return pd.DataFrame(
         {

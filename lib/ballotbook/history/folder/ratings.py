@@ -14,10 +14,14 @@ def folder_ratings(cycle: int) -> pd.DataFrame:
     table.refuse(step.isna(), "rating", "is not a rating like Lean D or Toss-up")
     table.refuse(day.isna(), "as_of", "is blank")
     table.refuse(day.dt.year > cycle, "as_of", "is after the election")
+    ids, rater = known_races(table, every_race(cycle)), table.text("rater")
+    rater = rater.groupby(rater.str.casefold()).transform("first")
+    at_odds = step.groupby([ids, rater, day]).transform("nunique") > 1
+    table.refuse(at_odds, "rating", "is not that rater's only one for the race that day")
     return pd.DataFrame(
         {
-            "race_id": known_races(table, every_race(cycle)),
-            "rater": table.text("rater"),
+            "race_id": ids,
+            "rater": rater,
             "rating": table.text("rating"),
             "cycle": cycle,
             "step": step,

@@ -7,15 +7,16 @@ import pandas as pd
 
 from ballotbook.history.days import year_end
 from ballotbook.history.folder.files import own_days, party_codes, read_file
-from ballotbook.history.folder.races import folder_races
+from ballotbook.history.folder.races import every_race, folder_races
 from ballotbook.history.incumbents import caucuses
 from ballotbook.history.names import surname
 from ballotbook.history.people import identify
 from ballotbook.history.schema import in_results_layout
 from ballotbook.reads import data_file
 from ballotbook.sources.race_returns import ELECTION
+from ballotbook.uploads.places import race_ids
 from ballotbook.uploads.reading import read_table
-from ballotbook.uploads.results import ALIASES, LAYOUTS, MARKED_UNFIT, typed_results
+from ballotbook.uploads.results import ALIASES, MARKED_UNFIT, typed_results
 from ballotbook.uploads.values import known_races
 
 FORECAST, AWAITING, DECIDED = "forecast", "awaiting result", "decided"
@@ -50,26 +51,32 @@ def with_outcomes(ballot: pd.DataFrame, cycle: int, day: date) -> pd.DataFrame:
     """Each race's `status`. One whose day has come is decided, or is awaiting its result."""
     is_over = ballot["election_date"] <= pd.Timestamp(day)
     ballot = ballot.assign(status=np.where(is_over, AWAITING, FORECAST), result_share=np.nan)
+    ballot["provisional"] = False
     if not is_over.any() or not data_file(f"{cycle}/results.csv").exists():
         return ballot
     called = _called(cycle).set_index("race_id")
     called = called[called["known_on"] <= pd.Timestamp(day)].reindex(ballot["race_id"])
     called = called.set_axis(ballot.index)
     decided = called["winner_party"].notna()
+    a_side_won = ballot[["dem_side", "rep_side"]].eq(called["winner_party"], axis=0).any(axis=1)
     return ballot.assign(
         status=ballot["status"].mask(decided, DECIDED),
         contested=ballot["contested"] & ~decided,
         certain_party=called["winner_party"].fillna(ballot["certain_party"]),
-        result_share=called["actual_share"].where(called["unfit"] == ""),
+        provisional=called["provisional"].eq(True),
+        result_share=called["actual_share"].where((called["unfit"] == "") & a_side_won),
     )
 
 
 def _called(cycle: int) -> pd.DataFrame:
     """A result with no `known_on` is known on its election day."""
     ballot = folder_races(cycle)
-    table = read_table(data_file(f"{cycle}/results.csv"), LAYOUTS, ALIASES, may_be_empty=True)
-    if table.cells.empty:
-        columns = ["race_id", "winner_party", "actual_share", "unfit", "known_on"]
+    path = data_file(f"{cycle}/results.csv")
+    table = read_table(path, ["race_id winner_party"], ALIASES, may_be_empty=True)
+    ids = race_ids(table.text("race_id"), every_race(cycle))
+    is_off_the_ballot = ids.notna() & ~ids.isin(ballot["race_id"])
+    if is_off_the_ballot.all():
+        columns = ["race_id", "winner_party", "actual_share", "unfit", "provisional", "known_on"]
         return pd.DataFrame(columns=columns).astype({"known_on": "datetime64[ns]"})
     rows = typed_results(table, ballot).dropna(subset="winner_party")
     table.remarks = {row: r for row, r in table.remarks.items() if MARKED_UNFIT not in r[1]}

@@ -69,7 +69,7 @@ def is_published(table: UserTable) -> bool:
 def read_answers(table: UserTable, races: pd.DataFrame, office: str = "") -> pd.DataFrame:
     """`races` are from `pollable`. `office` is that of any poll for which the file gives none."""
     question = _questions(table)
-    _leave_out_flagged(table)
+    leave_out_flagged(table)
     places = poll_places(table.sound(), races, office)
     sound = table.sound()
     if any(table.has(*layout.split()) for layout in BY_ANSWER):
@@ -96,7 +96,7 @@ def _questions(table: UserTable) -> pd.Series:
     return rows.groupby([table.text(key) for key in keys.split()]).transform("first")
 
 
-def _leave_out_flagged(table: UserTable) -> None:
+def leave_out_flagged(table: UserTable) -> None:
     """Columns by which a row says that it is no poll of November's electorate."""
     reason, stage = table.text("drop_reason"), table.text("stage")
     table.leave_out(reason != "", "it has a drop_reason", reason)
@@ -128,7 +128,7 @@ def _details(table: UserTable) -> pd.DataFrame:
     table.refuse(sponsor.isna() & ~unsponsored, "partisan", "is not D, R, I or blank")
     return fieldwork(table, LATEST_YEAR).assign(
         poll=table.text("poll_id").str.removesuffix(".0"),
-        year=pd.to_numeric(table.text("cycle").str.replace(r"\D", "", regex=True).str[:4]),
+        year=poll_years(table),
         election_date=_election_days(table.text("election_date")),
         listed_date=_listed(table),
         pollster=pollster,
@@ -138,6 +138,10 @@ def _details(table: UserTable) -> pd.DataFrame:
         tracking=table.flag("tracking"),
         round=pd.to_numeric(table.text("ranked_choice_round"), errors="coerce"),
     )
+
+
+def poll_years(table: UserTable) -> pd.Series:
+    return pd.to_numeric(table.text("cycle").str.replace(r"\D", "", regex=True).str[:4])
 
 
 def _listed(table: UserTable) -> pd.Series | None:
