@@ -1,5 +1,6 @@
 import numpy as np
 import pymc as pm
+import pytensor.tensor as pt
 import pytest
 
 from ballotbook.stats.sampler import Sampler
@@ -34,3 +35,12 @@ def test_one_build_serves_models_of_any_size_and_each_keeps_its_own_data():
     for sampler in (large, small):
         means = sampler.model["counts"].get_value().mean(axis=0)
         assert sampler.mode()["mean"].values.ravel() == pytest.approx(means, abs=0.4)
+
+
+def test_a_step_that_overflows_a_covariance_does_not_end_the_fit():
+    with pm.Model() as model:
+        log_variance = pm.Normal("log_variance", 0, 1)
+        covariance = pm.math.exp(2000 * pm.math.maximum(log_variance - 1, 0)) * np.eye(2) + 0.5
+        pm.Potential("density", -pt.linalg.slogdet(covariance)[1] - pt.linalg.inv(covariance).sum())
+    trace = Sampler(model).sample(draws=200, tune=100, chains=2, seed=1)
+    assert trace["posterior"]["log_variance"].max() < 1.1

@@ -103,7 +103,10 @@ class Sampler:
         return [*(point[part].reshape(shape) for part, shape in self.layout), *self.data]
 
     def _density_and_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
-        density, gradient = self.density(*self._split(point))
+        try:
+            density, gradient = self.density(*self._split(point))
+        except np.linalg.LinAlgError:  # a wild step overflowed a covariance: no density there
+            return -np.inf, np.zeros_like(point)
         return float(density), gradient
 
     def _posterior(self, points: np.ndarray) -> xr.Dataset:
