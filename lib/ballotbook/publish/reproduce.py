@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from ballotbook.calendar import REPLAY_CYCLE, election_eve
+from ballotbook.calendar import REPLAY_CYCLE, default_day, election_eve
 from ballotbook.election import backtest
 from ballotbook.election.run import run
 from ballotbook.election.tables import forecast_tables
@@ -31,9 +33,9 @@ def refit_and_compare(work: Path, studies: bool) -> None:
         raise BallotBookError(f"Stale: {', '.join(stale)}. Run `ballotbook fit` first.")
     with _fitted_in(work):
         refresh_all(artifacts)
-        refitted, new_forecast, new_backtest = _results()
+        refitted, new_forecasts, new_backtest = _results()
         new_keys = [artifact.stored_key() for artifact in artifacts]
-    committed, old_forecast, old_backtest = _results()
+    committed, old_forecasts, old_backtest = _results()
 
     gaps = [agreement.fit_gap(name, fit, refitted[name]) for name, fit in committed.items()]
     worst, size, allowed = max(gaps, key=lambda gap: gap[1])
@@ -45,22 +47,31 @@ def refit_and_compare(work: Path, studies: bool) -> None:
     title = " ".join([f"{len(artifacts)} artifacts: inputs that differ", *differing])
     gaps.append((title, len(differing), 0))
     gaps.append(agreement.backtest_gap(old_backtest, new_backtest))
-    agrees = _report(
-        "What is committed", gaps + agreement.forecast_gaps(old_forecast, new_forecast)
-    )
+    for day, forecast in new_forecasts.items():
+        found = agreement.forecast_gaps(old_forecasts[day], forecast)
+        gaps += [(f"{day}, {name}", gap, allowed) for name, gap, allowed in found]
+    agrees = _report("What is committed", gaps)
     # A release is a frozen record, which a later model need not match.
     for manifest in releases.manifests():
-        released = releases.released_tables(manifest["version"], election_eve(REPLAY_CYCLE))
-        _report(f"Release {manifest['version']}", agreement.forecast_gaps(released, new_forecast))
+        day = _compared_on(manifest)
+        released = releases.released_tables(manifest["version"], day)
+        gaps = agreement.forecast_gaps(released, new_forecasts[day])
+        _report(f"Release {manifest['version']}, on {day}", gaps)
     if not agrees:
         raise BallotBookError(f"The new fits in {work} do not agree with the committed ones.")
 
 
-def _results() -> tuple[dict[str, Tables], Tables, pd.DataFrame]:
+def _compared_on(manifest: dict[str, Any]) -> date:
+    """A finished election's folder no longer changes, so its eve is the fairer test."""
+    eve = str(election_eve(REPLAY_CYCLE))
+    return date.fromisoformat(eve if eve in manifest["as_of"] else max(manifest["as_of"]))
+
+
+def _results() -> tuple[dict[str, Tables], dict[date, Tables], pd.DataFrame]:
     stored = {artifact.name: artifact.load() for artifact in ARTIFACTS}
     fits = {name: tables for name, tables in stored.items() if "diagnostics" in tables}
-    tables = forecast_tables(run(election_eve(REPLAY_CYCLE)))
-    return fits, tables, backtest.backtest("races")
+    days = sorted({default_day(), *map(_compared_on, releases.manifests())})
+    return fits, {day: forecast_tables(run(day)) for day in days}, backtest.backtest("races")
 
 
 def _report(title: str, gaps: list[agreement.Gap]) -> bool:
