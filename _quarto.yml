@@ -15,7 +15,8 @@ book:
   title: Ballot Book
   subtitle: A forecast of US elections, county turnout first
   output-file: ballot-book
-  # Once the site has a public address, give it here, and the PDF will link to its pages.
+  # With the site's address, links in previews, the feed and the PDF are whole. The workflow gives it
+  # in _quarto.yml.local.
   # site-url: https://example.org/ballot-book/
   favicon: site/favicon.svg
   page-navigation: true
@@ -23,17 +24,19 @@ book:
   search: false
   chapters:
     - index.qmd
-    - part: What happened
-      chapters:
-        - chapters/scorecard.qmd
-        - chapters/races.qmd
-        - chapters/counties.qmd
-        - chapters/paths.qmd
-    - part: What comes next
+    - part: The forecast
       chapters:
         - chapters/outlook.qmd
+        - chapters/races.qmd
+        - chapters/counties.qmd
+        - chapters/polls.qmd
+        - chapters/paths.qmd
         - chapters/what-if.qmd
         - chapters/voters.qmd
+    - part: What happened
+      chapters:
+        - chapters/record.qmd
+        - chapters/scorecard.qmd
     - part: How it works
       chapters:
         - chapters/data.qmd

@@ -19,8 +19,9 @@ from weave import FORMATS, weave
 BOOK = Path("_book")
 # All that Quarto reads or publishes.
 SOURCES = (
-    "_quarto.yml", "index.qmd", "chapters", "references.bib", "site", "lib", "data/corrections",
-    "data/sources.toml", *map(str, Path("data").glob("[0-9]*")), "generated",
+    *map(str, Path().glob("_quarto.yml*")), "index.qmd", "chapters", "references.bib", "site",
+    "lib", "data/corrections", "data/sources.toml", *map(str, Path("data").glob("[0-9]*")),
+    "generated",
 )  # fmt: skip
 # With this, one page can be rendered again and still resolve its cross-references.
 NUMBERING = Path(".quarto/xref")
@@ -28,8 +29,8 @@ NUMBERING = Path(".quarto/xref")
 WORKERS = min(os.cpu_count() or 1, 4)
 
 
-def build(as_of: str, page: Path | None) -> None:
-    """The whole book, or only one `page` of the site."""
+def build(as_of: str, page: Path | None, no_pdf: bool) -> None:
+    """The whole book, or only the site, or one `page` of it."""
     chapters = [Path("index.qmd"), *Path("chapters").glob("[!_]*.qmd")]
     if page and page not in chapters:
         sys.exit(f"{page} is not a chapter.")
@@ -41,7 +42,7 @@ def build(as_of: str, page: Path | None) -> None:
         woven = dict(zip(chosen, texts, strict=True))
     print("Setting the type", flush=True)
     with TemporaryDirectory() as stage, ThreadPoolExecutor() as threads:
-        formats = FORMATS[:1] if page else FORMATS
+        formats = FORMATS[:1] if page or no_pdf else FORMATS
         projects = list(threads.map(partial(typeset, woven, Path(stage), page), formats))
         shutil.rmtree(BOOK, ignore_errors=True)
         for project in projects:
@@ -66,5 +67,6 @@ def typeset(woven: dict[Path, dict[str, str]], stage: Path, page: Path | None, t
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--as-of", default="")
+    parser.add_argument("--no-pdf", action="store_true")
     parser.add_argument("page", nargs="?", type=Path)
     build(**vars(parser.parse_args()))

@@ -64,14 +64,26 @@ local for_pdf = {
   end,
 }
 
+-- The front page writes these, since only a chapter learns the day and the odds.
+local function include(place, name)
+  local file = io.open(quarto.project.directory .. "/generated/" .. name)
+  if file then
+    quarto.doc.include_text(place, file:read("a"))
+    file:close()
+  end
+end
+
+local function title_tag(meta)
+  local title = pandoc.utils.stringify(meta.title or ""):gsub("^%d+\u{a0} ", "")
+  local escaped = title:gsub("&", "&amp;"):gsub('"', "&quot;")
+  return '<meta property="og:title" content="' .. escaped .. '">'
+end
+
 local for_site = {
   Pandoc = function(document)
-    -- The front page writes the masthead, since only a chapter learns the as-of date.
-    local masthead = io.open(quarto.project.directory .. "/generated/masthead.html")
-    if masthead then
-      quarto.doc.include_text("before-body", masthead:read("a"))
-      masthead:close()
-    end
+    quarto.doc.include_text("in-header", title_tag(document.meta))
+    include("in-header", "head.html")
+    include("before-body", "masthead.html")
     return document
   end,
 }

@@ -28,7 +28,7 @@ def first_day(folder):
         path.write_text(path.read_text(encoding="utf-8").splitlines()[0] + "\n")
     for name in ("polls", "published"):
         shutil.rmtree(folder / name, ignore_errors=True)
-    for name in ("results.csv", "ballots.csv", "last-update.json"):
+    for name in ("results.csv", "ballots.csv", "winners.csv", "last-update.json"):
         (folder / name).unlink(missing_ok=True)
     settings = folder / "cycle.toml"
     text = re.sub(r"(?m)^(as_of|compiled) = .*", r"\1 = 2027-01-01", settings.read_text())

@@ -22,30 +22,47 @@ PROJECT = ["lib", "site", "chapters", "data", "index.qmd", "_quarto.yml", "refer
 DEMOCRATS, REPUBLICANS = ["Ada Alder", "Bo Birch"], ["Rex Rowan", "Sue Spruce"]
 # In logits: about six points of share towards the Republicans.
 WAVE = -0.24
+# The one update that is made late.
+REPLAYED = date(2027, 6, 1)
 
 
-class Rehearsal:
+class Copy:
+    """The project with its live folder as on its first day, whatever the real one has gained."""
+
     def __init__(self, home):
         self.home, self.folder = home, home / "data" / "2028"
-        self.rng, self.answers, self.done = np.random.default_rng(0), [], 0
+        home.mkdir(parents=True, exist_ok=True)
         for name in PROJECT:
             copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
-            home.mkdir(parents=True, exist_ok=True)
             copy(ROOT / name, home / name)
-        settings = first_day(self.folder) / "cycle.toml"
-        feeds = 'feeds = ["../../feed.csv"]'
-        settings.write_text(re.sub(r"(?s)feeds = \[.*?\]", feeds, settings.read_text()))
-        self.variables = os.environ | {"PYTHONPATH": str(home / "lib")}
-        self.command("forecast", "--sims", 1000, "--out", home / "start")
-        self.races = pd.read_csv(home / "start" / "races.csv", index_col="race_id")
+        first_day(self.folder)
+        # With a cache of its own, nothing that it forecasts can reach the real book.
+        own = {"PYTHONPATH": str(home / "lib"), "BALLOTBOOK_CACHE": str(home / "cache")}
+        self.variables = os.environ | own
+
+    def run(self, *command):
+        run = subprocess.run(
+            [*map(str, command)], cwd=self.home, env=self.variables, capture_output=True, text=True
+        )
+        assert run.returncode == 0, run.stdout + run.stderr
+        return run.stdout
 
     def command(self, *arguments):
-        command = [sys.executable, "-c", "from ballotbook.cli import main; main()"]
-        run = subprocess.run(
-            [*command, *map(str, arguments)], env=self.variables, capture_output=True, text=True
-        )
-        assert run.returncode == 0, run.stderr
-        return run.stdout
+        return self.run(sys.executable, "-c", "from ballotbook.cli import main; main()", *arguments)
+
+    def build(self, *options):
+        self.run(sys.executable, "site/build.py", *options)
+        return self.home / "_book"
+
+
+class Rehearsal(Copy):
+    def __init__(self, home):
+        super().__init__(home)
+        self.rng, self.answers, self.done = np.random.default_rng(0), [], 0
+        settings, feeds = self.folder / "cycle.toml", 'feeds = ["../../feed.csv"]'
+        settings.write_text(re.sub(r"(?s)feeds = \[.*?\]", feeds, settings.read_text()))
+        self.command("forecast", "--sims", 1000, "--out", home / "start")
+        self.races = pd.read_csv(home / "start" / "races.csv", index_col="race_id")
 
     def reach(self, stage):
         """Returns what the last update printed."""
@@ -54,8 +71,18 @@ class Rehearsal:
             happen(self, day)
             pd.DataFrame(self.answers).to_csv(self.home / "feed.csv", index=False)
             printed = self.command("update", *(["--as-of", day] if day else []))
+            if day:
+                self.stamp(day)
         self.done = last
         return printed
+
+    def stamp(self, day):
+        """No clock can be set, so the record is told when it was written."""
+        path = self.folder / "published" / f"{day}.csv"
+        written = day + timedelta(days=3 if day == REPLAYED else 0)
+        path.write_text(
+            re.sub(r"(?m)^(about,written,+)[\d-]+", rf"\g<1>{written}", path.read_text())
+        )
 
     def news(self, day, *items):
         append(self.folder / "news.csv", *(f"{day},{item},Invented," for item in items))
@@ -121,6 +148,9 @@ def odd_year_results(cycle, _):
 
 
 def nominees(cycle, day):
+    """The model changes too."""
+    for path in (cycle.folder / "published").iterdir():
+        path.write_text(re.sub(r"(?m)^(about,model,+)", r"\1before ", path.read_text()))
     ticket = {"dem_candidate": "Ada Alder", "rep_candidate": "Rex Rowan", "dem_home": "GA"}
     cycle.news(day, *(f"2028-president-US,{field},{value}" for field, value in ticket.items()))
     cycle.news(
@@ -169,7 +199,7 @@ def certified(cycle, _):
 STAGES = {
     "early-polls": (date(2027, 3, 15), early_polls),
     "retirement": (date(2027, 4, 1), retirement),
-    "redraw": (date(2027, 6, 1), ratings_and_a_redraw),
+    "redraw": (REPLAYED, ratings_and_a_redraw),
     "odd-year-eve": (date(2027, 11, 1), odd_year_eve),
     "odd-year-results": (date(2027, 11, 5), odd_year_results),
     "nominees": (date(2028, 7, 20), nominees),

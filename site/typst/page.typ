@@ -85,22 +85,29 @@
   body
 }
 
-#let headline(words) = block(below: 14pt, par(leading: 0.4em, text(font: sans, size: 19pt, weight: "bold", words)))
+#let headline(dateline, words) = block(below: 14pt, {
+  set text(font: sans, weight: "bold")
+  block(below: 9pt, text(size: 9pt, fill: accent, dateline))
+  par(leading: 0.4em, text(size: 19pt, words))
+})
 
-#let cards(contents) = block(above: 14pt, inset: (bottom: 6pt), grid(columns: (1fr,) * 4, gutter: 13pt, ..contents.map(card => {
+#let cards(contents) = block(breakable: false, above: 14pt, inset: (bottom: 6pt), grid(columns: (1fr,) * 3, gutter: 18pt, ..contents.map(card => {
   let (dem, rep) = (rgb(bands.safe-d.first()), rgb(bands.safe-r.first()))
-  let colour = (democrats: dem, republicans: rep, turnout: accent).at(card.kind)
-  let marks = (
-    circle(radius: 2.1pt, fill: if card.kind == "turnout" { accent } else { dem }),
-    circle(radius: 1.9pt, stroke: 0.4pt + muted),
-    square(size: 4.2pt, fill: rep),
-  )
+  let marks = (circle(radius: 2.8pt, fill: dem), circle(radius: 2.6pt, stroke: 0.4pt + muted), square(size: 5.6pt, fill: rep))
+  let side(party, figure, colour) = {
+    let (..before, number) = figure.split(" ")
+    text(fill: colour)[#party #before.join() \ #text(size: 19pt, weight: "bold", number)]
+  }
   set text(font: sans, size: 8pt)
   set par(spacing: 7pt, leading: 0.5em)
   line(length: 100%, stroke: 1pt + ink)
   par(text(size: 10pt, weight: "bold", card.title))
-  par(text(size: 17pt, weight: "bold", fill: colour, card.figure))
-  block(height: 16pt, card.meaning)
-  grid(columns: (1fr,) * 20, rows: 5.4pt, ..marks.zip(card.dots).map(((mark, n)) => (mark,) * n).flatten())
+  par(card.call)
+  grid(
+    columns: (1fr, auto, 1fr), align: (left + bottom, bottom, right + bottom),
+    side("Dem.", card.figures.first(), dem), text(fill: muted, card.unit), side("Rep.", card.figures.last(), rep),
+  )
+  let dots = marks.zip(card.dots).map(((mark, n)) => (mark,) * n).flatten()
+  grid(columns: (1fr,) * 20, ..dots.chunks(5).map(column => grid(rows: 7.2pt, ..column)))
   par(text(fill: muted, card.detail))
 })))

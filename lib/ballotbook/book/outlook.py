@@ -1,65 +1,99 @@
-"""The next presidential year: its card on the front page, and the figures that join its offices."""
+"""The live forecast, office by office, and the figures that join its offices."""
+
+from datetime import date
 
 import altair as alt
 import pandas as pd
 
-from ballotbook.book import front, furniture, show
-from ballotbook.display import seats, theme, words
+from ballotbook.book import sharing, show
+from ballotbook.calendar import BACKTEST_CYCLES, cycle_of, election_day
+from ballotbook.display import maps, odds, seats, standing, theme, words
 from ballotbook.display.drawing import Drawing
 from ballotbook.display.race_charts import lead_axis
-from ballotbook.publish import edition
+from ballotbook.display.standing import GOALS
+from ballotbook.election.backtest import backtest
+from ballotbook.election.walk import campaign_days
 from ballotbook.races.result import Forecast
 
-CYCLE = 2028
-PAGE = "chapters/outlook.html"
-PARTIES = ("Democrats", "Republicans")
-GOALS = {"president": "the presidency", "house": "the House", "senate": "the Senate"}
 # The width of a band of the national vote, in points of lead, and the fewest draws that give odds.
 BAND, FEWEST_DRAWS = 2, 200
+CONTESTS = {
+    "president": "of the states and districts that choose electors",
+    "house": "of the House races",
+    "senate": "of the Senate races",
+    "governor": "of the races for governor",
+}
+LABELS = "Labels give the favourite’s party and its wins in 100."
+MAP_NOTES = {
+    "president": f"{LABELS} The districts of Maine and Nebraska are counted, but not drawn.",
+    "house": f"One tile for each seat. {maps.SHAPE_NOTE}",
+    "senate": f"{LABELS} Pale grey states have no race to come.",
+    "governor": f"{LABELS} Pale grey states have no race to come.",
+}
 
 
-def card() -> None:
-    """The odds at a glance, with the warning that they need, for the site and the PDF."""
-    forecast = edition.forecast(edition.day(CYCLE))
-    furniture.cards(cards(forecast))
-    show.markdown(
-        f"::: note\n**A first look at {CYCLE}, as of {words.day(forecast.as_of)}.** It knows no "
-        "nominees, polls or retirements, and maps may change. [The chapter](chapters/outlook.qmd) "
-        "has every office, and how such early forecasts have done.\n:::"
+def offices(forecast: Forecast) -> list[str]:
+    """The presidency, if it is at stake, and the chambers."""
+    return [office for office in GOALS if office in forecast.chamber_rules.index]
+
+
+def chances(forecast: Forecast) -> pd.Series:
+    """The Democrats', in each of its `offices`."""
+    return forecast.chambers.set_index("office")["dem_control_prob"][offices(forecast)]
+
+
+def odds_sentence(forecast: Forecast, office: str) -> str:
+    row = forecast.chambers.set_index("office").loc[office]
+    dem, rep = row["dem_control_prob"], row["rep_control_prob"]
+    return (
+        f"{standing.call(dem, rep)}. Democrats win {GOALS[office]} in {words.in_100(dem)} "
+        f"simulations, and Republicans in {words.in_100(rep)}."
     )
 
 
-def cards(forecast: Forecast) -> list[dict[str, object]]:
-    chambers, sweep = forecast.chambers.set_index("office"), sweeps(forecast)
-    found = [
-        _card(
-            words.OFFICE_NAMES[office],
-            f"win {goal}",
-            chambers.loc[office, ["dem_control_prob", "rep_control_prob"]],
-            f"Democrats: about {words.count(chambers.at[office, 'dem_seats'])} "
-            f"{seats.SEAT_NAMES[office]} (80% interval: {span(forecast, office)}).",
-        )
-        for office, goal in GOALS.items()
-    ]
-    rest = (
-        f"{sweep.idxmin()} do in {words.in_100(sweep.min())}. "
-        f"Neither party does in {words.in_100(1 - sweep.sum())}."
+def national_lead(shares: pd.Series) -> str:
+    interval = words.interval(shares.quantile(0.1), shares.quantile(0.9), words.margin)
+    return f"{words.margin(shares.mean())} (80% interval: {interval})"
+
+
+def show_map(forecast: Forecast, office: str, is_shared: bool = True) -> None:
+    races = odds.with_favourite(forecast.races.query("office == @office and status != 'decided'"))
+    leads = races.loc[races["band"] != "toss-up", "favourite"].value_counts()
+    independents = f", independents in {leads['I']}" if "I" in leads else ""
+    tally = (
+        f"Democrats lead in {leads.get('D', 0)} {CONTESTS[office]}{independents} and Republicans "
+        f"in {leads.get('R', 0)}, with {words.counted(len(races) - leads.sum(), 'toss-up')}"
     )
-    return [*found, _card("Everything", "win all three", sweep, rest)]
+    show.chart(
+        maps.house_odds(races) if office == "house" else maps.state_odds(races),
+        tally,
+        f"A map of the odds for {seats.SEAT_NAMES[office]}. {tally}.",
+        MAP_NOTES[office],
+        sharing.Image(f"{office}-map", forecast.as_of) if is_shared else None,
+    )
 
 
-def _card(title: str, feat: str, chances: pd.Series, detail: str) -> dict[str, object]:
-    dem, rep = chances
-    party = PARTIES[int(rep > dem)]
-    return {
-        "title": title,
-        "kind": party.lower(),
-        "link": f"{PAGE}#{title.lower()}",
-        "figure": words.in_100(max(dem, rep)),
-        "meaning": f"{party} {feat}",
-        "dots": [int(dots) for dots in front.hundred_dots([dem, max(1 - dem - rep, 0), rep])],
-        "detail": detail,
-    }
+def show_totals(forecast: Forecast, office: str) -> None:
+    name, row = seats.SEAT_NAMES[office], forecast.chambers.set_index("office").loc[office]
+    show.chart(
+        seats.distribution(forecast, office),
+        f"Democrats end with {span(forecast, office)} {name} in four simulations out of five",
+        f"A histogram of Democratic {name}, centred on {words.count(row['dem_seats'])}.",
+        shared=sharing.Image(f"{office}-seats", forecast.as_of),
+    )
+
+
+def as_far_ahead(day: date) -> pd.DataFrame:
+    """The backtests' forecasts of each race, from the point in their campaigns nearest to this."""
+    days = campaign_days(cycle_of(day))
+    horizon = min(days, key=lambda name: abs(days[name] - day))
+    races = backtest("races").query("model == 'final'")
+    return races[(races["horizon"] == horizon) & races["cycle"].isin(BACKTEST_CYCLES)]
+
+
+def time_left(day: date) -> str:
+    days = (election_day(cycle_of(day)) - day).days
+    return words.counted(round(days / 30.44), "month") if days > 60 else words.counted(days, "day")
 
 
 def span(forecast: Forecast, office: str) -> str:
@@ -70,20 +104,22 @@ def span(forecast: Forecast, office: str) -> str:
 
 def government(forecast: Forecast) -> pd.DataFrame:
     """Who holds the presidency and each chamber, in each draw."""
-    return pd.DataFrame({office: seats.control(forecast, office) for office in GOALS})
+    return pd.DataFrame({office: seats.control(forecast, office) for office in offices(forecast)})
 
 
 def sweeps(forecast: Forecast) -> pd.Series:
     """Each party's chance of holding all three at once."""
     held = government(forecast)
-    return pd.Series({party: (held == party).all(axis="columns").mean() for party in PARTIES})
+    return pd.Series(
+        {party: (held == party).all(axis="columns").mean() for party in standing.PARTIES}
+    )
 
 
 def by_national_vote(forecast: Forecast) -> pd.DataFrame:
     """By `office` and House `lead`: the Democrats' `chance`, and their seats' 80% interval."""
     lead = ((200 * forecast.national["house_vote"] - 100) / BAND).round().astype(int) * BAND
     won, tables = government(forecast) == "Democrats", []
-    for office in GOALS:
+    for office in offices(forecast):
         draws = pd.DataFrame({"won": won[office], "seats": forecast.seats[office, "dem"]})
         bands = draws.groupby(lead.rename("lead"))
         table = bands["seats"].quantile([0.1, 0.9], interpolation="nearest").unstack()
@@ -100,7 +136,7 @@ def vote_curves(bands: pd.DataFrame) -> Drawing:
         "House vote " + (0.5 + rows["lead"] / 200).map(words.margin) + "; Democrats win "
         + rows["office"].map(GOALS) + " in " + rows["chance"].map(words.in_100)
     )  # fmt: skip
-    names = alt.Scale(domain=[words.OFFICE_NAMES[office] for office in GOALS])
+    names = alt.Scale(domain=rows["name"].unique().tolist())
     base = alt.Chart(rows).encode(
         alt.X("lead:Q", axis=lead_axis("National vote for the House")).scale(
             nice=False, padding=12

@@ -1,4 +1,4 @@
-"""The tables and charts of the verdict on the blind forecast."""
+"""The tables and charts of a verdict, above all that on the blind forecast."""
 
 from dataclasses import replace
 
@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.book import show
-from ballotbook.display import score_charts, seats, tables, theme, words
-from ballotbook.display.drawing import Drawing
+from ballotbook.display import score_charts, tables, words
 from ballotbook.display.score_charts import OFFICES, signed, size
 from ballotbook.races.result import Forecast
 from ballotbook.races.seats import tipping_points
 from ballotbook.races.winners import CODES
 from ballotbook.scorecard.card import winners_chance
+from ballotbook.scorecard.files import Scored
 
 PEERS = {
     "turnout-first": "Turnout First", "electindex": "ElectIndex", "votehub": "VoteHub",
@@ -40,31 +40,36 @@ def marks(scores: pd.DataFrame, title: str, note: str) -> None:
     show.table(shown, title, FORMATS, note)
 
 
-def seat_result(totals: pd.DataFrame, actual: int) -> Drawing:
-    """`totals` are one office's rows of `seats.csv`, which count the simulations of each total."""
-    draws, first = totals.loc[totals.index.repeat(totals["simulations"])], totals.iloc[0]
-    held = pd.Series("Neither", draws.index)
-    held = held.mask(draws["rep"] >= first["rep_needs"], "Republicans")
-    held = held.mask(draws["dem"] >= first["dem_needs"], "Democrats")
-    bars = seats.histogram(draws["dem"], held, first["dem_needs"], first["office"])
-    result = alt.Chart(pd.DataFrame({"left": [actual]})).encode(x="left:Q")
-    line = result.mark_rule(color=theme.INK, strokeWidth=2, y=52, y2="height")
-    # The label keeps clear of the tall bars, or out in the tail, of the chart's edge.
-    dx = 0 if actual > draws["dem"].quantile(0.95) else 24
-    text = result.mark_text(text=f"Result: {actual}", y=44, dx=dx, fontWeight="bold")
-    return lambda width: bars(width) + line + text
+def versions(scored: dict[str, Scored], title: str) -> None:
+    """A row for each forecast of one election, and one for the result."""
+    rows = []
+    for name, each in scored.items():
+        seats = (
+            each.chambers.set_index("office").rename(words.OFFICE_NAMES).loc[["House", "Senate"]]
+        )
+        nation = each.card.by_place.set_index("place").loc["US"]
+        total = each.card.scores.iloc[-1][["brier", "share_mae", "coverage80"]].rename(HEADINGS)
+        rows.append({"Forecast": name, **seats["dem_seats"], "Turnout": nation["turnout"], **total})
+    rows.append({"Forecast": "The result", **seats["actual_seats"], "Turnout": nation["actual"]})
+    formats = {**FORMATS, "Turnout": lambda share: words.percent(share, 1)}
+    show.table(pd.DataFrame(rows), title, formats, "House and Senate are the Democrats’ seats.")
 
 
-def misses(races: pd.DataFrame, title: str, note: str, folded_under: str = "") -> None:
-    """`races` are from `verdict.explained`."""
+def misses(races: pd.DataFrame, title: str, folded_under: str = "") -> None:
+    """Scored races, with their likely `cause` if they are from `verdict.explained`."""
     table = {
         "Race": races["race_id"].map(tables.race_link),
         "Winner": races["winner_party"].replace("", "Runoff"),
-        "Chance in 100": winners_chance(races).where(races["dem_won"].notna()),
+        "Chance in 100": winners_chance(races).where(races["winner_party"] != ""),
         "Error": races["error"],
-        "Likely cause": races["cause"],
     }
+    if "cause" in races:
+        table["Likely cause"] = races["cause"]
     formats: tables.Formats = {"Chance in 100": words.out_of_100, "Error": signed}
+    note = (
+        "The chance is the one given to the winner’s side. The error is the Democratic side’s "
+        "result less its forecast, in points."
+    )
     show.table(pd.DataFrame(table), title, formats, note, folded_under)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
+from ballotbook.book import sharing
 from ballotbook.display import drawing, tables, theme, words
 from ballotbook.fingerprint import SOURCE
 from ballotbook.publish.edition import GENERATED
@@ -23,6 +24,11 @@ FIGURES, WIDTHS = GENERATED / "figures", (theme.WIDE, theme.NARROW)
 
 def markdown(text: str) -> None:
     display(Markdown(text))
+
+
+def note(text: str) -> None:
+    """Small print, in Markdown."""
+    markdown(f"::: note\n{text}\n:::")
 
 
 def raw(site: str = "", pdf: str = "") -> None:
@@ -39,10 +45,20 @@ def typst_text(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def chart(figure: drawing.Chart | drawing.Drawing, title: str, alt: str, note: str = "") -> None:
+def chart(
+    figure: drawing.Chart | drawing.Drawing,
+    title: str,
+    alt: str,
+    note: str = "",
+    shared: sharing.Image | None = None,
+) -> None:
     """`title` says what to see, and `alt` describes the chart to one who cannot see it."""
-    specs = (drawing.specify(figure, width) for width in WIDTHS)
-    _figure([drawing.save(spec, FIGURES) for spec in specs], title, alt, note)
+    files = [drawing.save(drawing.specify(figure, width), FIGURES) for width in WIDTHS]
+    link = ""
+    if shared:
+        image = shared.of_chart(files[0], _size(files[0]), title, note)
+        link = f' <a class="share" href="/{image.as_posix()}">Image to share</a>'
+    _figure(files, title, alt, note, link)
 
 
 def plot(draw: Callable[[int], Any], title: str, alt: str, note: str = "") -> None:
@@ -50,9 +66,9 @@ def plot(draw: Callable[[int], Any], title: str, alt: str, note: str = "") -> No
     _figure([drawing.save_plot(draw(width), FIGURES) for width in WIDTHS], title, alt, note)
 
 
-def _figure(files: list[Path], title: str, alt: str, note: str) -> None:
+def _figure(files: list[Path], title: str, alt: str, note: str, link: str = "") -> None:
     wide, narrow = files
-    small_print = f'<p class="note">{html.escape(note)}</p>' if note else ""
+    small_print = f'<p class="note">{html.escape(note)}{link}</p>' if note or link else ""
     arguments = ", ".join(map(typst_text, [f"/{wide.as_posix()}", title, alt, note]))
     raw(
         f'<figure class="chart"><figcaption>{html.escape(title)}</figcaption>'
@@ -84,6 +100,11 @@ def table(
 ) -> None:
     shown = _table(frame, title, formats, note)
     markdown(_folded(shown, html.escape(folded_under)) if folded_under else shown)
+
+
+def more(frame: pd.DataFrame, title: str, folded_under: str) -> None:
+    """The rest of a long table, folded on the site and left out of the PDF."""
+    markdown(_on_the_site(_folded(_table(frame, title, None, ""), html.escape(folded_under))))
 
 
 def _folded(content: str, summary: str) -> str:

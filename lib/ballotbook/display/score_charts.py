@@ -25,12 +25,13 @@ def seat_ranges(chambers: pd.DataFrame) -> alt.VConcatChart:
             .scale(domain=[low - room, high + room], nice=False)
             .axis(format="d", tickMinStep=1, grid=False, titlePadding=4)
         )
+        count = "So far" if row.uncalled else "Result"
         band, said, held = (
             alt.Chart(pd.DataFrame([values])).encode(x)
             for values in (
                 {"x": row.seats_lo80, "x2": row.seats_hi80},
                 {"x": row.dem_seats, "text": f"Forecast {row.dem_seats}"},
-                {"x": row.actual_seats, "text": f"Result {row.actual_seats}"},
+                {"x": row.actual_seats, "text": f"{count} {row.actual_seats}"},
             )
         )
         strip = alt.layer(

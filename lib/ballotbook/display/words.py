@@ -14,9 +14,13 @@ OFFICE_NAMES = {
 }
 
 
+def whole_odds(chance: float) -> int:
+    return math.floor(100 * chance + 0.5)
+
+
 def out_of_100(chance: float) -> str:
     """No number of simulations makes a contested race certain, so the ends are left open."""
-    whole = math.floor(100 * chance + 0.5)
+    whole = whole_odds(chance)
     return "over 99" if whole > 99 else "under 1" if whole < 1 else str(whole)
 
 
@@ -70,6 +74,10 @@ def day(when: date | str, year: bool = True) -> str:
 def listed(items: Iterable[object]) -> str:
     *rest, last = [str(item) for item in items] or ["none"]
     return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def place_name(race_id: str) -> str:

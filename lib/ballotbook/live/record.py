@@ -9,6 +9,8 @@ from datetime import date, datetime
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from ballotbook.calendar import cycle_of
 from ballotbook.output import as_text, replace_text
@@ -19,6 +21,9 @@ from ballotbook.store import remembered
 SHARES = ["dem_share", "share_lo80", "share_hi80"]
 SEATS = ["dem_seats", "seats_lo80", "seats_hi80", "dem_seats_mean", "rep_seats_mean"]
 FIGURES = ["dem_win_prob", "rep_win_prob", *SHARES, *SEATS]
+COLUMNS = pa.schema(
+    {"id": "string", **dict.fromkeys(FIGURES, "float64"), "kind": "string", "text": "string"}
+)
 DIGITS = 4
 
 
@@ -93,22 +98,28 @@ def read_record(path: Path) -> Record:
     )
 
 
+def records(cycle: int, until: date = date.max, most: int | None = None) -> list[Record]:
+    """The newest `most` up to that day, oldest first."""
+    days = [day for day in published_days(cycle) if day <= until]
+    return [read_record(record_path(day)) for day in days[-most if most else 0 :]]
+
+
 @remembered
-def records(cycle: int) -> list[Record]:
-    """Oldest first."""
-    return [read_record(record_path(day)) for day in published_days(cycle)]
-
-
 def trend(cycle: int) -> pd.DataFrame:
     """Every record's odds by `id`, with its `as_of`, `is_replay` and whether `is_new_model`."""
-    days = records(cycle)
-    tables = [
-        day.odds.assign(
-            as_of=pd.Timestamp(day.as_of),
-            is_replay=day.is_replay,
-            is_new_model=day.model != before.model,
-        )
-        for before, day in zip([*days[:1], *days], days, strict=False)
-    ]
-    empty = pd.DataFrame(columns=["id", *FIGURES, "kind", "as_of", "is_replay", "is_new_model"])
-    return pd.concat(tables).reset_index() if tables else empty
+    # A campaign has hundreds of files, which Arrow reads many times faster than pandas.
+    days = published_days(cycle)
+    wanted = csv.ConvertOptions(column_types=COLUMNS, include_columns=COLUMNS.names)
+    files = [csv.read_csv(record_path(day), convert_options=wanted) for day in days]
+    rows = pa.concat_tables([COLUMNS.empty_table(), *files]).to_pandas()
+    rows["as_of"] = pd.DatetimeIndex(days).repeat([len(file) for file in files])
+    about = rows[rows["kind"] == "about"].pivot(index="as_of", columns="id", values="text")
+    about = about.reindex(columns=["as_of", "written", "model"]).astype(str)
+    flags = pd.DataFrame(
+        {
+            "is_replay": about["written"].str[:10] != about["as_of"],
+            "is_new_model": about["model"] != about["model"].shift().fillna(about["model"]),
+        }
+    )
+    odds = rows[~rows["kind"].isin(["about", "cause"])].drop(columns="text")
+    return odds.join(flags, on="as_of").reset_index(drop=True)

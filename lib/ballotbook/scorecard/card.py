@@ -76,12 +76,14 @@ def compare_races(races: pd.DataFrame, results: pd.DataFrame) -> tuple[pd.DataFr
     unfit = table.pop("unfit").fillna("")
     table["actual_share"] = table["actual_share"].where(unfit == "")
     one_party = table["dem_share"].isna()
+    was_known = table["dem_win_prob"].isin([0, 1]) & table["share_lo80"].isna() & ~one_party
     awaits = table.pop("awaits").fillna("")
     share_only = (awaits != "") & table["actual_share"].notna() & ~one_party
     reason = pd.Series("", index=table.index).case_when(
         [
             (table["found"] == "right_only", UNKNOWN_RACE),
             (table["found"] == "left_only", "not in the results"),
+            (was_known, "decided before the forecast"),
             (
                 uncalled & ~share_only & (awaits == REST_OF_THE_COUNT),
                 "uncalled, in a partial count",

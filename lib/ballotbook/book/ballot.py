@@ -1,0 +1,101 @@
+"""What is unsettled about a cycle's ballot: the odd year's races, and the maps that may change."""
+
+from datetime import date
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+
+from ballotbook.book import show
+from ballotbook.calendar import cycle_of, first_day
+from ballotbook.display import odds, tables, words
+from ballotbook.display.tables import MISSING, Markup
+from ballotbook.history.folder.files import own_days, own_states, party_codes, read_file
+from ballotbook.history.folder.news import NEW_LINES, news_by
+from ballotbook.history.folder.results import AWAITING, DECIDED
+from ballotbook.races.result import Forecast
+from ballotbook.reads import data_file
+from ballotbook.settings import cycle_setting
+from ballotbook.uploads.results import read_results
+
+AT_RISK = ["known_on", "state", "favours", "seats_aimed_at", "status", "note", "source"]
+PARTIES = {"D": "Democrats", "R": "Republicans"}
+
+
+def odd_year(forecast: Forecast) -> pd.DataFrame:
+    """Its races as a reader wants them, each with its odds or its result."""
+    cycle, races = cycle_of(forecast.as_of), odds.with_favourite(forecast.races)
+    early = races[races["election_date"].dt.year < cycle].sort_values(["election_date", "race_id"])
+    provisional = set()
+    if (early["status"] == DECIDED).any():
+        results, _ = read_results(data_file(f"{cycle}/results.csv"), races)
+        provisional = set(results.loc[results["provisional"].eq(True), "race_id"])
+    return pd.DataFrame(_odd_year_row(race, provisional) for race in early.itertuples())
+
+
+def _odd_year_row(race: Any, provisional: set[str]) -> dict[str, object]:
+    day, label = words.day(race.election_date, year=False), odds.label(race)
+    state, (lead, interval) = f"Votes on {day}", tables.leads(race)
+    if race.status == AWAITING:
+        state = f"Voted on {day}, and awaits a result"
+    elif race.status == DECIDED:
+        state = f"Decided, and {'provisional' if race.race_id in provisional else 'certified'}"
+        label, interval = f"{race.favourite} won", MISSING
+        if pd.notna(race.dem_share):
+            lead = words.margin(race.dem_share, race.dem_side, race.rep_side, 1)
+    return {
+        "Race": tables.race_link(race.race_id),
+        "Where it stands": state,
+        "Odds or result": Markup(f"[{label}]{{.odds .{race.band}}}"),
+        "Lead": lead,
+        "80% interval": interval,
+    }
+
+
+def new_maps(day: date) -> pd.Series:
+    """By state, the day from which its districts have been new."""
+    cycle = cycle_of(day)
+    news = news_by(cycle, day)
+    news = news[news["field"].str.fullmatch(NEW_LINES)]
+    days = dict.fromkeys(cycle_setting(cycle, "redrawn", []), pd.Timestamp(first_day(cycle)))
+    days |= dict(zip(news["race_id"].str.split("-").str[2], news["known_on"], strict=True))
+    return pd.Series(days, dtype="datetime64[ns]")
+
+
+def maps_at_risk(day: date) -> pd.DataFrame:
+    """Each state's latest row of maps_at_risk.csv, unless a new map has overtaken it."""
+    cycle = cycle_of(day)
+    if not data_file(f"{cycle}/maps_at_risk.csv").exists():
+        return pd.DataFrame(columns=AT_RISK)
+    table = read_file(cycle, "maps_at_risk.csv", "state")
+    rows = pd.DataFrame({name: table.text(name) for name in AT_RISK}).assign(
+        known_on=own_days(table, "known_on").fillna(pd.Timestamp(first_day(cycle))),
+        state=own_states(table),
+        favours=party_codes(table, "favours"),
+    )
+    rows = rows[rows["known_on"] <= pd.Timestamp(day)].sort_values("known_on", kind="stable")
+    rows = rows.drop_duplicates("state", keep="last")
+    is_overtaken = new_maps(day).reindex(rows["state"]).to_numpy() >= rows["known_on"]
+    return rows[~is_overtaken].sort_values("state")
+
+
+def show_maps_at_risk(day: date) -> None:
+    rows = maps_at_risk(day)
+    if rows.empty:
+        return
+    show.markdown("::: at-risk\n" + "\n".join(map(_risk_item, rows.itertuples())) + "\n:::")
+    show.note("These are model-labelled: a language model wrote them down from the sources linked.")
+
+
+def _risk_item(row: Any) -> str:
+    facts = [row.status, f"would help {PARTIES[row.favours]}" if row.favours in PARTIES else ""]
+    if row.seats_aimed_at:
+        facts.append(
+            f"aimed at {row.seats_aimed_at} seat{'' if row.seats_aimed_at == '1' else 's'}"
+        )
+    sentences = [words.capitalised(", ".join(filter(None, facts))), row.note.rstrip(".")]
+    text = tables.escape("".join(f"{sentence}. " for sentence in sentences if sentence))
+    dated = f"As of {words.day(row.known_on)}"
+    if row.source.startswith("https://"):
+        dated = f"[{dated}]({quote(row.source, safe=':/?=&#%+,;~')})"
+    return f"- **{words.STATES[row.state]}.** {text} {dated}."
