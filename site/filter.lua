@@ -73,15 +73,8 @@ local function include(place, name)
   end
 end
 
-local function title_tag(meta)
-  local title = pandoc.utils.stringify(meta.title or ""):gsub("^%d+\u{a0} ", "")
-  local escaped = title:gsub("&", "&amp;"):gsub('"', "&quot;")
-  return '<meta property="og:title" content="' .. escaped .. '">'
-end
-
 local for_site = {
   Pandoc = function(document)
-    quarto.doc.include_text("in-header", title_tag(document.meta))
     include("in-header", "head.html")
     include("before-body", "masthead.html")
     return document

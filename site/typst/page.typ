@@ -94,10 +94,7 @@
 #let cards(contents) = block(breakable: false, above: 14pt, inset: (bottom: 6pt), grid(columns: (1fr,) * 3, gutter: 18pt, ..contents.map(card => {
   let (dem, rep) = (rgb(bands.safe-d.first()), rgb(bands.safe-r.first()))
   let marks = (circle(radius: 2.8pt, fill: dem), circle(radius: 2.6pt, stroke: 0.4pt + muted), square(size: 5.6pt, fill: rep))
-  let side(party, figure, colour) = {
-    let (..before, number) = figure.split(" ")
-    text(fill: colour)[#party #before.join() \ #text(size: 19pt, weight: "bold", number)]
-  }
+  let side(party, figure, colour) = text(fill: colour)[#party \ #text(size: 19pt, weight: "bold", figure)]
   set text(font: sans, size: 8pt)
   set par(spacing: 7pt, leading: 0.5em)
   line(length: 100%, stroke: 1pt + ink)

@@ -39,7 +39,9 @@ def _odd_year_row(race: Any, provisional: set[str]) -> dict[str, object]:
     if race.status == AWAITING:
         state = f"Voted on {day}, and awaits a result"
     elif race.status == DECIDED:
-        state = f"Decided, and {'provisional' if race.race_id in provisional else 'certified'}"
+        state = (
+            f"Decided, on a {'provisional' if race.race_id in provisional else 'certified'} count"
+        )
         label, interval = f"{race.favourite} won", MISSING
         if pd.notna(race.dem_share):
             lead = words.margin(race.dem_share, race.dem_side, race.rep_side, 1)

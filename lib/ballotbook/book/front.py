@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ballotbook.book import feed, furniture, outlook, sharing, show, updates, verdicts
-from ballotbook.calendar import REPLAY_CYCLE, cycle_of, has_results
-from ballotbook.display import seats, standing, tables, words
+from ballotbook.calendar import REPLAY_CYCLE, cycle_of, election_day, has_results
+from ballotbook.display import standing, tables, words
 from ballotbook.live.record import odds_of
 from ballotbook.races.result import Forecast
 
 type Card = dict[str, object]
 
 TITLES = words.OFFICE_NAMES | {"governor": "Governors"}
+VOTES = {"president": "popular_vote", "house": "house_vote"}
 BLIND_VERDICT = f"[The verdict on {REPLAY_CYCLE}](chapters/scorecard.qmd)"
 # The characters of a headline that fit across the preview.
 HEADLINE_LINE = 44
@@ -27,15 +28,17 @@ def show_lead(forecast: Forecast) -> None:
     feed.write(day)
     if has_results(cycle):
         verdict = verdicts.verdict(cycle)
-        dateline = f"The elections of {cycle} · {verdict.status.rstrip('.')}"
-        said = "A replay says" if verdict.is_replay else "We said"
-        cards = result_cards(verdict.scored.chambers, "chapters/record.html#verdict", said)
+        dateline = f"The vote of {words.day(election_day(cycle))} · {verdict.status.rstrip('.')}"
+        gave = "A replay gives" if verdict.is_replay else "We gave"
+        cards = result_cards(verdict.scored.chambers, "chapters/record.html#verdict", gave)
         _show_top(day, dateline, verdict.headline, cards)
         news, links = f"{verdict.basis} {verdict.marks}", []
     else:
-        dateline = f"The elections of {cycle} · Forecast as of {words.day(day)}"
+        dateline = f"The forecast for {cycle}, as of {words.day(day)}"
         _show_top(day, dateline, standing.odds_headline(odds_of(forecast)), odds_cards(forecast))
         news = updates.summary(forecast)
+        if forecast.polls.empty:
+            news = f"With no polls yet, this rests on how each place has voted. {news}"
         links = ["[What changed, and why](chapters/outlook.qmd#what-changed)"]
     for judged in verdicts.judged_cycles()[:1]:
         links.append(f"[The verdict on {judged}](chapters/record.qmd#verdict)")
@@ -65,42 +68,50 @@ def odds_cards(forecast: Forecast) -> list[Card]:
     for office in outlook.offices(forecast):
         row = forecast.chambers.set_index("office").loc[office]
         dem, rep = row["dem_control_prob"], row["rep_control_prob"]
+        detail = f"About {words.count(row['dem_seats'])} {_unit(office)} for Democrats"
+        if office in VOTES:
+            detail += f", on {words.percent(forecast.national[VOTES[office]].mean())} of the vote"
         cards.append(
             {
                 "title": TITLES[office],
                 "link": f"chapters/outlook.html#{office}",
                 "call": standing.call(dem, rep),
-                "figures": [words.out_of_100(dem), words.out_of_100(rep)],
+                "figures": [_short(dem), _short(rep)],
                 "unit": "wins in 100",
                 "dots": hundred_dots([dem, max(1 - dem - rep, 0), rep]),
-                "detail": f"Democrats get about {words.count(row['dem_seats'])} "
-                f"{seats.SEAT_NAMES[office].split()[-1]}.",
+                "detail": detail,
             }
         )
     return cards
 
 
-def result_cards(chambers: pd.DataFrame, link: str, said: str) -> list[Card]:
-    """The first three offices of a scorecard's `chambers`."""
+def result_cards(chambers: pd.DataFrame, link: str, gave: str) -> list[Card]:
+    """The first three offices of a scorecard's `chambers`. `gave` says whose odds they were."""
     rows = chambers.set_index("office").filter([*standing.GOALS, "governor"], axis="index").head(3)
     cards: list[Card] = []
     for office, row in rows.iterrows():
         dem, rep, uncalled = row[["actual_seats", "actual_rep_seats", "uncalled"]]
-        chances = row["dem_control_prob"], row["rep_control_prob"]
-        party = standing.PARTIES[int(chances[1] > chances[0])]
-        detail = f"{said} Democrats would get about {row['dem_seats']}."
+        odds = f"{words.in_100(row['dem_control_prob'])}, and about {row['dem_seats']}"
         cards.append(
             {
                 "title": TITLES[office],
                 "link": link,
-                "call": f"{said}: {party}, {words.in_100(max(chances))}",
+                "call": f"{uncalled} still uncalled" if uncalled else "All called",
                 "figures": [str(dem), str(rep)],
-                "unit": "electors" if office == "president" else "seats",
+                "unit": _unit(office),
                 "dots": hundred_dots([dem, uncalled, rep]),
-                "detail": f"{detail} Uncalled: {uncalled}." if uncalled else detail,
+                "detail": f"{gave} Democrats {odds} {_unit(office)}",
             }
         )
     return cards
+
+
+def _unit(office: str) -> str:
+    return {"president": "electors", "governor": "states"}.get(office, "seats")
+
+
+def _short(chance: float) -> str:
+    return words.out_of_100(chance).replace("over ", ">").replace("under ", "<")
 
 
 def hundred_dots(parts: list[float]) -> list[int]:

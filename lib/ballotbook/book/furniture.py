@@ -15,12 +15,11 @@ from ballotbook.publish.edition import GENERATED, VERSION
 
 def masthead(as_of: date) -> None:
     """Puts the version and date above every page of the site, and below every page of the PDF."""
-    edition = f"Version {VERSION} · {words.day(as_of)}"
+    version, day = f"Version {VERSION}", words.day(as_of)
     GENERATED.mkdir(exist_ok=True)
-    (GENERATED / "masthead.html").write_text(
-        filled("masthead.html", edition=edition), encoding="utf-8"
-    )
-    show.raw(pdf=f"#metadata({show.typst_text(edition)}) <edition>")
+    text = filled("masthead.html", version=version, day=day)
+    (GENERATED / "masthead.html").write_text(text, encoding="utf-8")
+    show.raw(pdf=f"#metadata({show.typst_text(f'{version} · {day}')}) <edition>")
 
 
 def head(description: str, image: Path) -> None:

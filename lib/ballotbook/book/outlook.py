@@ -17,15 +17,11 @@ from ballotbook.races.result import Forecast
 
 # The width of a band of the national vote, in points of lead, and the fewest draws that give odds.
 BAND, FEWEST_DRAWS = 2, 200
-CONTESTS = {
-    "president": "of the states and districts that choose electors",
-    "house": "of the House races",
-    "senate": "of the Senate races",
-    "governor": "of the races for governor",
-}
+CONTESTS = {"house": "House race", "senate": "Senate race", "governor": "governor’s race"}
 LABELS = "Labels give the favourite’s party and its wins in 100."
 MAP_NOTES = {
-    "president": f"{LABELS} The districts of Maine and Nebraska are counted, but not drawn.",
+    "president": f"{LABELS} The districts of Maine and Nebraska are counted, but not drawn. "
+    + odds.BAND_NOTE,
     "house": f"One tile for each seat. {maps.SHAPE_NOTE}",
     "senate": f"{LABELS} Pale grey states have no race to come.",
     "governor": f"{LABELS} Pale grey states have no race to come.",
@@ -56,18 +52,30 @@ def national_lead(shares: pd.Series) -> str:
     return f"{words.margin(shares.mean())} (80% interval: {interval})"
 
 
+def tally(races: pd.DataFrame, office: str) -> str:
+    """Of one office's rows of `odds.with_favourite`."""
+    worth = races["electors"] if office == "president" else pd.Series(1, races.index)
+    leader = races["favourite"].mask(races["band"] == "toss-up", "nobody")
+    leads = worth.groupby(leader).sum().reindex(["D", "R", "I", "nobody"], fill_value=0)
+    if office == "president":
+        return (
+            f"Democrats lead for {leads['D']} electors and Republicans for {leads['R']}, "
+            f"with {leads['nobody'] or 'none'} in toss-ups"
+        )
+    independents = f", independents in {leads['I']}" if leads["I"] else ""
+    return (
+        f"Democrats lead in {words.counted(leads['D'], CONTESTS[office])}{independents} and "
+        f"Republicans in {leads['R'] or 'none'}, with {words.counted(leads['nobody'], 'toss-up')}"
+    )
+
+
 def show_map(forecast: Forecast, office: str, is_shared: bool = True) -> None:
     races = odds.with_favourite(forecast.races.query("office == @office and status != 'decided'"))
-    leads = races.loc[races["band"] != "toss-up", "favourite"].value_counts()
-    independents = f", independents in {leads['I']}" if "I" in leads else ""
-    tally = (
-        f"Democrats lead in {leads.get('D', 0)} {CONTESTS[office]}{independents} and Republicans "
-        f"in {leads.get('R', 0)}, with {words.counted(len(races) - leads.sum(), 'toss-up')}"
-    )
+    title = tally(races, office)
     show.chart(
         maps.house_odds(races) if office == "house" else maps.state_odds(races),
-        tally,
-        f"A map of the odds for {seats.SEAT_NAMES[office]}. {tally}.",
+        title,
+        f"A map of the odds for {seats.SEAT_NAMES[office]}. {title}.",
         MAP_NOTES[office],
         sharing.Image(f"{office}-map", forecast.as_of) if is_shared else None,
     )

@@ -22,7 +22,7 @@ COLUMNS = [
     "race_id", "pollster", "end_date", "sample_size", "population", "partisan", "trial_heat",
     "share", "adjusted_share", "part", "average",
 ]  # fmt: skip
-POPULATIONS = {"lv": "likely voters", "rv": "registered voters", "a": "adults"}
+POPULATIONS = {"lv": "likely", "rv": "registered", "a": "adults"}
 SPONSORS = {1: "Democratic sponsor", -1: "Republican sponsor"}
 # The page lists this many polls of each national average, and the site folds more beneath.
 SHOWN, FOLDED, DRAWN = 6, 100, 400
@@ -127,7 +127,7 @@ def _listed(polls: pd.DataFrame) -> pd.DataFrame:
         {
             "Pollster": polls["pollster"].replace("", "Unnamed"),
             "Ended": polls["end_date"].dt.strftime("%d %b %Y").str.lstrip("0"),
-            "Sample": polls.apply(described, axis="columns"),
+            "Voters": polls.apply(described, axis="columns"),
             "Lead": polls["share"].map(lambda share: words.margin(share, digits=1)),
             "Adjusted": polls["adjusted_share"].map(lambda share: words.margin(share, digits=1)),
             "Weight": polls["part"].map(lambda part: words.percent(part, 1)),

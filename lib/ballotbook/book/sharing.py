@@ -32,13 +32,15 @@ def site_url() -> str:
 class Image:
     name: str
     as_of: date
+    is_of_record: bool = False  # and so no replay, even after the vote
 
     def of_chart(self, chart: Path, size: tuple[float, float], title: str, note: str) -> Path:
         cycle = cycle_of(self.as_of)
-        kind = "A replay, made after the vote," if has_results(cycle) else "Forecast"
+        is_replay = has_results(cycle) and not self.is_of_record
+        kind = "Made after the vote: a replay of" if is_replay else "The forecast for"
         return self.save(
             "shared-chart.svg",
-            dateline=f"The elections of {cycle} · {kind} as of {words.day(self.as_of)}",
+            dateline=f"{kind} {cycle}, as of {words.day(self.as_of)}",
             title=textwrap.wrap(title, TITLE_LINE),
             chart=chart.read_text(encoding="utf-8"),
             size=size,
@@ -46,7 +48,8 @@ class Image:
         )
 
     def save(self, template: str, **values: object) -> Path:
-        source = f"Source: Ballot Book {site_url().partition('//')[2].rstrip('/')}"
+        host = site_url().partition("//")[2].rstrip("/")
+        source = f"Source: Ballot Book, {host}" if host else "Source: Ballot Book"
         vl_convert.register_font_directory(str(FONTS))
         svg = filled(template, theme=theme, source=source, **values)
         SHARED.mkdir(parents=True, exist_ok=True)

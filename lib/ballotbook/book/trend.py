@@ -35,7 +35,7 @@ def published(rows: pd.DataFrame) -> pd.Series:
 def key(rows: pd.DataFrame) -> str:
     marks = {
         "Lines and solid dots are what we published on the day.": ~rows["is_replay"],
-        "A hollow dot is a day that is not on record as published.": rows["is_replay"],
+        "A hollow dot is a day that we have not recorded as published.": rows["is_replay"],
         "A dashed line marks a change of model.": rows["is_new_model"],
     }
     return " ".join(text for text, is_shown in marks.items() if is_shown.any())
@@ -78,9 +78,11 @@ def _strip(rows: pd.DataFrame, x: alt.X) -> alt.LayerChart:
         alt.Chart(rows.loc[rows["is_new_model"], ["day"]]).mark_rule(strokeDash=[3, 3]).encode(x),
         alt.Chart(said).mark_line(interpolate="step-after").encode(x, y, colour),
         alt.Chart(dotted).mark_point(opacity=1, size=36).encode(x, y, colour),
-        alt.Chart(replays).mark_point(opacity=1, size=36, filled=False).encode(x, y, colour),
+        alt.Chart(replays).mark_point(opacity=1, filled=False, fill="white").encode(x, y, colour),
         alt.Chart(rows[["day", "tip"]])
         .mark_tick(thickness=12 if len(rows) <= MOST_DOTS else 2, size=100, color="transparent")
         .encode(x, description="tip:N"),
     ]
-    return alt.layer(*layers, title=words.OFFICE_NAMES[rows["id"].iloc[0]], height=100)
+    last = rows.iloc[-1]
+    latest = ", ".join(f"{party} {words.out_of_100(last[name])}" for name, party in CHANCES.items())
+    return alt.layer(*layers, title=f"{words.OFFICE_NAMES[last['id']]}: {latest}", height=100)

@@ -11,7 +11,7 @@ from ballotbook.display import score_charts, standing, tables, words
 from ballotbook.live.record import Record, odds_of, records
 from ballotbook.races.result import Forecast
 
-FIRST = "There is no earlier update to compare with yet."
+FIRST = "There is no earlier update to compare with."
 # In chance: what rounds to a point.
 A_MOVE = 0.005
 MOST_RACES = 8

@@ -17,7 +17,7 @@ from ballotbook.races.result import Forecast
 from ballotbook.races.seats import control
 from ballotbook.scorecard.files import Scored, score_files
 
-MOST_UPSETS = 12
+MOST_UPSETS = 8
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Verdict:
     def basis(self) -> str:
         day = words.day(self.day)
         if self.is_replay:
-            return f"We recorded no forecast before the vote, so this marks a replay as of {day}."
-        return f"This marks our last forecast before the vote, published on {day}."
+            return f"We recorded no forecast before the vote, so we mark a replay as of {day}."
+        return f"Our last forecast before the vote was published on {day}."
 
     @property
     def marks(self) -> str:
@@ -113,7 +113,7 @@ def show_seats(verdict: Verdict) -> None:
 
 def show_verdict(verdict: Verdict) -> None:
     card = verdict.scored.card
-    show.markdown(f"::: standfirst\nIn {verdict.cycle}: {verdict.headline}.\n:::")
+    show.markdown(f"::: standfirst\n**{verdict.cycle}.** {verdict.headline}.\n:::")
     show.markdown(f"**{verdict.basis}** {verdict.marks} {verdict.status}")
     show_seats(verdict)
     scorecard.marks(

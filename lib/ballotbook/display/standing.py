@@ -59,17 +59,19 @@ def _headline(parties: Mapping[str, str], verb: str, one_open: str, several_open
 
 def movement(before: pd.Series, after: pd.Series) -> str:
     """A clause on the Democrats' chances, by office. Only a move that is printed counts."""
-    moves = []
-    for office, goal in GOALS.items():
-        if office not in before.index.intersection(after.index):
-            continue
+    moves: list[str] = []
+    last_verb = ""
+    for office in after.filter(GOALS).index:
         was, now = words.out_of_100(before[office]), words.out_of_100(after[office])
-        if was != now:
-            verb = "risen" if after[office] > before[office] else "fallen"
-            moves.append(f"{verb} from {was} to {now}{'' if moves else ' in 100'} for {goal}")
-    return (
-        f"the Democrats’ odds have {words.listed(moves)}" if moves else "the odds have held steady"
-    )
+        if was == now:
+            continue
+        verb = "risen " if after[office] > before[office] else "fallen "
+        opening, unit = "" if verb == last_verb else verb, "" if moves else " in 100"
+        moves.append(f"{opening}from {was} to {now}{unit} for {GOALS[office]}")
+        last_verb = verb
+    if not moves:
+        return "the odds have held steady"
+    return f"the Democrats’ odds have {words.listed(moves)}"
 
 
 def too_high_or_low(error: float) -> str:
