@@ -8,6 +8,23 @@ export const isArrival = performance.getEntriesByType("navigation")[0].type === 
 
 export const query = () => new URLSearchParams(location.search);
 
+// Races that have changed their ids.
+const RENAMED = /2028(?=-senate-MN-special)/g;
+// The first links named no year, and meant this one. Every link that a tool now makes names its own.
+const FIRST_YEAR = "2026";
+
+/** Rewrites an older link as today's. One with a race names its year; else any of `keys` dates it. */
+export function modernise(keys) {
+  const address = new URL(location.href.replace(RENAMED, "2027")), params = address.searchParams;
+  const raceYear = parseInt([address.hash.slice(1), ...params.keys()].find(isRace));
+  if (!params.has("year") && keys.some((key) => params.has(key))) {
+    params.set("year", raceYear + raceYear % 2 || FIRST_YEAR);
+  }
+  if (address.href !== location.href) history.replaceState(null, "", address);
+}
+
+export const isRace = (key) => /^\d{4}-/.test(key);
+
 /** `render` is called now and at each change of address. */
 export function follow(render) {
   draw = render;
@@ -41,14 +58,15 @@ export function watch(form, change) {
   form.addEventListener("input", ({ target }) => {
     const replace = target.type === "search" || target === lastEdited;
     lastEdited = target;
-    change({ [target.name]: target.value }, { replace });
+    const isAtRest = target.type === "range" && target.value === target.defaultValue;
+    change({ [target.name]: isAtRest ? "" : target.value }, { replace });
   });
 }
 
 /** Sets each of a form's fields from the address. */
 export function fill(form, usual = {}) {
   for (const field of form.querySelectorAll("[name]")) {
-    const value = query().get(field.name) ?? usual[field.name] ?? "";
+    const value = query().get(field.name) ?? usual[field.name] ?? field.defaultValue ?? "";
     if (field.value !== value) field.value = value;
     if (field.selectedIndex < 0) field.selectedIndex = 0;
   }

@@ -35,10 +35,3 @@ export function oddsBar(parts) {
   );
   return element("div", { class: "odds-bar", "aria-hidden": "true" }, ...pieces);
 }
-
-/** The warning that a year is a replay heads a tool only while it shows that year. */
-export function placeReplayNote(panel, year) {
-  const note = document.querySelector(".replay");
-  if (note?.dataset.year === year) panel.before(note);
-  else if (note) document.querySelector("main section > h2").after(note);
-}

@@ -1,7 +1,7 @@
 // A searchable, sortable list whose entries each have a page at their own #address.
 
-import { fill, follow, go, isArrival, query, watch } from "./address.js";
-import { element, FAILED, linkList, loadJson, NEAREST, placeReplayNote } from "./dom.js";
+import { fill, follow, go, isArrival, modernise, query, watch } from "./address.js";
+import { element, FAILED, linkList, loadJson, NEAREST } from "./dom.js";
 import { findNames, meant } from "./names.js";
 import { showPage } from "./page.js";
 import { best, FIT } from "./search.js";
@@ -11,7 +11,7 @@ const FIRST_ROWS = 20, MOST_NAMED = 3;
 
 export async function start(panel) {
   const { folder } = panel.dataset;
-  const { lists, charts } = await loadJson(`${folder}/index.json`);
+  const index = await loadJson(`${folder}/index.json`), { lists } = index;
   const [article, form, status, others, head, body, more] = [
     ".entry",
     "form",
@@ -48,16 +48,20 @@ export async function start(panel) {
     return { list, matches: here, rest, fit, failed, elsewhere, answer };
   }
 
+  /** A change to the list names its year, so that the link keeps its meaning. */
+  const change = (changes, options) => go({ year: form.year?.value, ...changes }, options);
+
   async function render() {
+    if (form.year) modernise(["group", "sort", "rows"]);
     fill(form);
     if (form.year && opened()) form.year.value = opened().list.key;
     const mine = latest = matching(), found = await mine;
     if (mine !== latest) return;
     showList(found);
-    if (form.year) placeReplayNote(panel, (opened() ?? found).list.key);
+    if (form.year) panel.querySelector(".replay").hidden = (opened() ?? found).list === lists[0];
     if (shownHash === location.hash) return;
     shownHash = location.hash;
-    return showPage(article, opened(), folder, charts);
+    return showPage(article, opened()?.entry, folder, index);
   }
 
   function showList(found) {
@@ -67,7 +71,9 @@ export async function start(panel) {
     const shown = matches.toSorted((a, b) => sort * compare(key(a), key(b)))
       .slice(0, Math.max(Number(query().get("rows")) || 0, FIRST_ROWS));
     const focused = [...head.querySelectorAll("button")].indexOf(document.activeElement);
-    head.replaceChildren(...list.columns.map((name, column) => heading(name, column + 1, sort)));
+    head.replaceChildren(
+      ...list.columns.map((name, column) => heading(name, column + 1, sort, change)),
+    );
     head.querySelectorAll("button")[focused]?.focus();
     body.replaceChildren(
       ...shown.map(({ id, via }) => row(pages.get(id).entry, via && `${list.via} ${via}`)),
@@ -87,7 +93,7 @@ export async function start(panel) {
   watch(form, async (changes, options) => {
     // Another year's entry is closed, and the list takes its place.
     const closes = "year" in changes && opened();
-    await go({ ...changes, rows: "" }, closes ? { ...options, hash: "" } : options);
+    await change({ ...changes, rows: "" }, closes ? { ...options, hash: "" } : options);
     if (closes) form.scrollIntoView({ block: "nearest", behavior: "instant" });
   });
   form.addEventListener("submit", async (event) => {
@@ -98,12 +104,11 @@ export async function start(panel) {
   });
   // The list that a reader goes back to is that of the entry's year.
   article.addEventListener("click", ({ target }) => {
-    if (!target.matches(".back") || !form.year) return;
-    go({ year: form.year.selectedIndex > 0 && form.year.value }, { replace: true });
+    if (target.matches(".back")) change({}, { replace: true });
   });
   more.addEventListener("click", async () => {
     const before = body.rows.length;
-    await go({ rows: 6 * before }, { replace: true });
+    await change({ rows: 6 * before }, { replace: true });
     body.rows[before].querySelector("a").focus();
   });
   body.addEventListener("click", (event) => {
@@ -140,8 +145,8 @@ function otherYear(year, matches) {
 
 const compare = (a, b) => (a > b) - (a < b);
 
-function heading(name, column, sort) {
-  const onclick = () => go({ sort: sort === column ? -column : column }, { replace: true });
+function heading(name, column, sort, change) {
+  const onclick = () => change({ sort: sort === column ? -column : column }, { replace: true });
   const order = Math.abs(sort) === column ? sort > 0 ? "ascending" : "descending" : "none";
   return element("th", { scope: "col", "aria-sort": order }, element("button", { onclick }, name));
 }

@@ -3,38 +3,36 @@
 import { draw } from "./charts.js";
 import { element, FAILED, linkList, loadJson, oddsBar, warning } from "./dom.js";
 
+const FIRST_ROWS = 10, LONG_TABLE = 15;
 const listTitle = document.title;
 let latest;
 const views = [];
 
-/** `found` is the entry that the address names, with its list, if there is one. */
-export async function showPage(article, found, folder, charts) {
+/** `entry` is the one that the address names, if any. */
+export async function showPage(article, entry, folder, { charts, digits }) {
   const asked = latest = {};
   for (const view of views.splice(0)) view.finalize();
-  const { list, entry } = found ?? {};
   document.title = entry ? `${entry.cells[0]} – ${listTitle}` : listTitle;
   article.hidden = !entry && (!location.hash || document.getElementById(location.hash.slice(1)));
   if (article.hidden) return article.replaceChildren();
   if (!entry) return article.replaceChildren(warning("Nothing has this address. Try a search."));
 
   const heading = element("h2", { tabindex: "-1" }, entry.cells[0]);
-  article.replaceChildren(
-    element("a", { href: "#find", class: "back" }, "Back to the list"),
-    element("p", { class: "note" }, list.key && `The election of ${entry.id.slice(0, 4)}`),
-    heading,
-  );
+  const back = element("a", { href: "#find", class: "back" }, "Back to the list");
+  article.replaceChildren(back, heading);
   try {
-    const page = (await loadJson(`${folder}/${list.key}${entry.state}.json`))[entry.id];
+    const page = (await loadJson(`${folder}/pages/${entry.id.slice(0, digits)}.json`))[entry.id];
     if (latest !== asked) return;
     const sections = page.blocks.map((block) => block.chart ? figure(block) : table(block));
-    const links = page.related.map(([id, name]) => element("a", { href: `#${id}` }, name));
+    const links = page.related.map(([name, href]) => element("a", { href }, name));
+    article.append(element("p", { class: "note dateline" }, page.dateline));
     article.append(element("p", { class: "standfirst" }, page.summary));
     if (links.length) article.append(linkList("See also:", links));
     article.append(...sections);
     article.scrollIntoView({ behavior: "instant" });
     heading.focus({ preventScroll: true });
-    const drawn = page.blocks.flatMap(({ chart, data }, place) =>
-      chart ? draw(sections[place].querySelector(".live"), charts[chart], data, page.signals) : []
+    const drawn = page.blocks.flatMap((block, place) =>
+      block.chart ? enliven(sections[place], charts[block.chart], block, page.signals) : []
     );
     views.push(...await Promise.all(drawn));
   } catch {
@@ -56,21 +54,69 @@ function figure({ title, alt, note }) {
   return element("figure", { class: "chart" }, caption, picture, smallPrint(note));
 }
 
-function table({ title, text, columns, rows, note, bar }) {
-  const head = element("tr", {}, ...columns.map((name) => element("th", { scope: "col" }, name)));
+/** A map has its `height` as a part of its width, and a button for each of its `views`. */
+async function enliven(figure, spec, { data, height, views }, signals) {
+  const frame = figure.querySelector(".live");
+  if (height) spec = { ...spec, height: Math.min(spec.height, height * frame.clientWidth) };
+  const drawn = draw(frame, spec, data, signals);
+  if (!views) return drawn;
+  const buttons = views.map((name, place) =>
+    element("button", { "aria-pressed": place === 0, onclick: () => choose(name) }, name)
+  );
+  async function choose(name) {
+    for (const button of buttons) button.ariaPressed = button.textContent === name;
+    (await drawn).signal("view", name).runAsync();
+  }
+  frame.parentNode.before(element("div", { class: "views" }, ...buttons));
+  return drawn;
+}
+
+function table({ title, text, columns, rows, note, bar, sheet }) {
+  const head = columns.map((name) => element(name ? "th" : "td", { scope: "col" }, name));
   const body = rows.map((cells) => element("tr", {}, ...cells.map(cell)));
-  return element(
+  const block = element(
     "div",
-    { class: "data-table" },
+    { class: sheet ? "data-table sheet" : "data-table" },
     title && element("h3", {}, title),
     text && element("p", {}, text),
     bar && oddsBar(bar),
-    element("table", {}, element("thead", {}, head), element("tbody", {}, ...body)),
+    element(
+      "table",
+      {},
+      element("thead", {}, element("tr", {}, ...head)),
+      element("tbody", {}, ...body),
+    ),
     smallPrint(note),
   );
+  if (rows.length > LONG_TABLE) shorten(block, body);
+  if (sheet) {
+    block.append(element("button", { onclick: () => printAlone(block) }, "Print this table"));
+  }
+  return block;
 }
 
-function cell(text) {
-  const [main, detail] = text.split("\n");
-  return element("td", {}, main, detail && element("small", {}, detail));
+/** On a screen. Paper has every row. */
+function shorten(block, rows) {
+  for (const row of rows.slice(FIRST_ROWS)) row.classList.add("spare");
+  function onclick() {
+    for (const row of rows) row.classList.remove("spare");
+    rows[FIRST_ROWS].tabIndex = -1;
+    rows[FIRST_ROWS].focus({ preventScroll: true });
+    button.remove();
+  }
+  const button = element("button", { onclick }, `Show all ${rows.length}`);
+  block.append(button);
+}
+
+function printAlone(block) {
+  block.classList.add("alone");
+  addEventListener("afterprint", () => block.classList.remove("alone"), { once: true });
+  print();
+}
+
+/** As explorer.Cell: text with a second line set small, and perhaps an address for the first. */
+function cell(content) {
+  const [text, href] = [content].flat(), [main, ...details] = text.split("\n");
+  const detail = details.length && element("small", {}, details.join(" "));
+  return element("td", {}, href ? element("a", { href }, main) : main, detail);
 }

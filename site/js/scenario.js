@@ -47,17 +47,29 @@ export function prepare(index, buffer) {
   return { ...index, size, scales, weights, columns };
 }
 
+/** As votes/swing.py: each column's logit moves by its groups' parts times their points of lead. */
+function swung({ swings: { shares, groups, lopsided } }, means, points) {
+  const clipped = (share) => logit(Math.min(Math.max(share, 1 - lopsided), lopsided));
+  return means.map((mean, place) => {
+    const change = sum(points.map(([group, swing]) => groups[group][place] * swing / 200));
+    return mean + clipped(shares[place] + change) - clipped(shares[place]);
+  });
+}
+
 const challenger = (race, trial) => race.parts?.[trial] < 0.5 ? "D" : race.sides[0];
 
-/** Each choice's bounds in each trial, and the keys that look like choices but are not. */
+/** Each choice's bounds in each trial, each swing, and the keys that look like choices but are not. */
 function read(model, query) {
-  const bounds = [], unknown = [];
+  const bounds = [], points = [], unknown = [];
   let turnout = "";
   for (const [key, value] of new Map(query)) {
     const race = model.races.find(({ id }) => id === key);
     const isNational = Object.hasOwn(model.choices, key);
     const range = isNational && new Map(model.choices[key].options).get(value);
-    if (range && key === "turnout") turnout = value;
+    if (Object.hasOwn(model.swings.groups, key)) {
+      if (!(Math.abs(value) <= model.swings.widest)) unknown.push(key);
+      else if (Number(value)) points.push([key, Number(value)]);
+    } else if (range && key === "turnout") turnout = value;
     else if (range) {
       const [low, high] = [logit(range.low), logit(range.high)];
       bounds.push({ key, low: () => low, high: () => high });
@@ -75,7 +87,7 @@ function read(model, query) {
   }
   // One order, so one answer. The national vote says most about the rest, and comes first.
   bounds.sort((a, b) => a.key < b.key ? 1 : -1);
-  return { bounds, turnout, unknown };
+  return { bounds, points, turnout, unknown };
 }
 
 /** How far a column moves with each of the standard normals in `axes`. */
@@ -149,17 +161,20 @@ function sampler({ size, scales, columns }, means, { axes, values }, trials) {
  * national `votes`, `turnout` and the `odds` of any race. With no choice, they are the forecast's.
  */
 export function answer(model, query) {
-  const { bounds, turnout, unknown } = read(model, query);
+  const { bounds, points, turnout, unknown } = read(model, query);
   if (bounds.length > MOST_CHOICES) return { unknown };
-  const means = model.means[turnout], proposed = propose(model, means, bounds);
+  // The swings come first, so that whatever else is chosen still comes true.
+  const means = swung(model, model.means[turnout], points);
+  const proposed = propose(model, means, bounds);
   const total = sum(proposed.weights), chance = total / sum(model.weights) / (turnout ? 4 : 1);
   const worth = total ** 2 / sum(proposed.weights.map((weight) => weight ** 2));
   if (!(worth >= FEWEST && chance >= RAREST)) return { unknown };
   const trials = resample(proposed.weights, total), draw = sampler(model, means, proposed, trials);
 
   const calls = new Map(bounds.map(({ key, value }) => [key, value]));
-  const isUsual = !bounds.length && !turnout;
-  const [only] = bounds.length === 1 && !turnout ? bounds : [];
+  const isSwung = points.length > 0, isSifted = bounds.length > 0 || turnout !== "";
+  const isUsual = !isSwung && !isSifted;
+  const [only] = bounds.length === 1 && !turnout && !isSwung ? bounds : [];
   const stated = model.races.find(({ id }) => id === only?.key)?.published.chances[only.value];
   function odds(race) {
     if (isUsual) return race.published;
@@ -175,7 +190,8 @@ export function answer(model, query) {
   const vote = (name) => isUsual ? model.votes[name] : sum(draw(name).map(expit)) / DRAWS;
   return {
     unknown,
-    isUsual,
+    isSwung,
+    isSifted,
     // One choice of a winner is as likely as the forecast says, unless it is too rare for that to tell.
     chance: stated >= 0.005 ? stated : chance,
     odds,

@@ -1,8 +1,8 @@
 // The what-if page. The scenario lives in the address, and everything is redrawn from it.
 
-import { fill, follow, go, query, watch } from "./address.js";
+import { fill, follow, go, isRace, modernise, query, watch } from "./address.js";
 import { chamberCard } from "./chamber-card.js";
-import { element, FAILED, load, loadJson, NEAREST, placeReplayNote, siteData } from "./dom.js";
+import { element, FAILED, load, loadJson, NEAREST, siteData } from "./dom.js";
 import { findNames } from "./names.js";
 import { answer, prepare } from "./scenario.js";
 import { FIT } from "./search.js";
@@ -13,8 +13,9 @@ const VOTES = { popular_vote: "for president", house_vote: "for the House" };
 
 export async function start(panel) {
   const part = (selector) => panel.querySelector(selector);
+  modernise(["house_vote", "turnout", "office", "q", ...[...query().keys()].filter(isRace)]);
   const tab = chosenYear([...panel.querySelectorAll(".years a")]);
-  placeReplayNote(panel, tab.dataset.year);
+  part(".replay").hidden = !tab.previousElementSibling;
   const files = `what-if/${tab.dataset.year}`;
   const [index, errors] = await Promise.all([
     loadJson(`${files}.json`),
@@ -24,9 +25,8 @@ export async function start(panel) {
   const doubt = (race) => Math.max(...Object.values(race.published.chances));
   const races = model.races.toSorted((a, b) => doubt(a) - doubt(b));
   const offices = Object.keys(model.offices), form = part("form");
-  const isChoice = (key) => key in model.choices || /^\d{4}-/.test(key);
-  const choose = (changes, options) =>
-    go({ ...changes, year: tab.search && tab.dataset.year }, options);
+  const isChoice = (key) => key in model.choices || key in model.swings.groups || isRace(key);
+  const choose = (changes, options) => go({ ...changes, year: tab.dataset.year }, options);
 
   const usual = answer(model, []);
   const cards = offices.map((office) => chamberCard(panel, model, office, usual.chambers[office]));
@@ -73,6 +73,7 @@ export async function start(panel) {
   await follow(async () => {
     const first = offices.includes("president") ? "president" : "senate";
     fill(form, { office: query().get("q") ? "all" : first });
+    form.querySelectorAll(".swings input").forEach(describeSwing);
     const choices = new URLSearchParams([...query()].filter(([key]) => isChoice(key)));
     if (`${choices}` !== scenario) {
       [scenario, found] = [`${choices}`, choices.size ? answer(model, choices) : usual];
@@ -108,14 +109,18 @@ function progress({ offered, fit, failed }, shown) {
   return fit > FIT.begun ? `${NEAREST} ${showing}` : showing;
 }
 
-/** The address names the year, or a race does. Each year is a page of its own. */
+function describeSwing(slider) {
+  const points = Number(query().get(slider.name)) || 0;
+  const text = points ? `${Math.abs(points)} to the ${points > 0 ? "Democrats" : "Republicans"}` : "";
+  const label = slider.previousElementSibling;
+  slider.ariaValueText = label.textContent = text || "No swing";
+  label.className = `swing party-${points ? (points > 0 ? "D" : "R") : "none"}`;
+}
+
+/** Each year is a page of its own, and the first is the live one. */
 function chosenYear(tabs) {
-  const raceYear = parseInt([...query().keys()].find((key) => /^\d{4}-/.test(key)));
-  const year = query().get("year") ?? `${raceYear + raceYear % 2}`;
-  tabs.forEach((tab, place) =>
-    tab.href = location.pathname + (place ? `?year=${tab.dataset.year}` : "")
-  );
-  const tab = tabs.find((tab) => tab.dataset.year === year) ?? tabs[0];
+  for (const tab of tabs) tab.href = `${location.pathname}?year=${tab.dataset.year}`;
+  const tab = tabs.find((tab) => tab.dataset.year === query().get("year")) ?? tabs[0];
   tab.setAttribute("aria-current", "page");
   return tab;
 }
@@ -143,12 +148,12 @@ function row(race, odds, choose) {
   return element("li", {}, element("div", {}, name, facts), ...buttons);
 }
 
-function status({ unknown, chambers, isUsual, chance, votes, turnout }) {
-  const ignored = unknown.length ? "Part of this link was not understood, and is left out. " : "";
+function status({ unknown, chambers, isSwung, isSifted, chance, votes, turnout }) {
+  const ignored = unknown.length ? "Part of this link is out of date or not understood, and is left out. " : "";
   if (!chambers) return `${ignored}This is too rare, or too detailed, to give odds. Undo a choice.`;
-  const often = isUsual
-    ? ""
-    : `This happens ${chance < 0.005 ? oneIn(chance) : in100(chance)} times. `;
+  const times = chance < 0.005 ? oneIn(chance) : in100(chance);
+  let often = isSifted ? `This happens ${times} times. ` : "";
+  if (isSwung) often = isSifted ? `With your swings, this happens ${times} times. ` : "With your swings. ";
   const national = Object.entries(votes).map(([name, share]) => `${margin(share)} ${VOTES[name]}`);
   return `${ignored}${often}Vote ${national.join(", ")}; turnout ${percent(turnout)}.`;
 }

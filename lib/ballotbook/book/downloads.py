@@ -8,8 +8,10 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from ballotbook.calendar import REPLAY_CYCLE
 from ballotbook.display import tables, words
 from ballotbook.election.tables import write_forecast
+from ballotbook.live.record import FIGURES, trend
 from ballotbook.output import write_tables
 from ballotbook.paths import DATA, RELEASES
 from ballotbook.publish.edition import GENERATED, VERSION
@@ -23,26 +25,29 @@ from ballotbook.sources.download import Source, catalogue
 FOLDER = GENERATED / "downloads"
 DICTIONARY = DATA / "dictionary.csv"
 SOURCE_COLUMNS = ["Data set", "Publisher", "Pinned copy", "Licence"]
+RECORD_COLUMNS = ["as_of", "is_replay", "is_new_model", "kind", "id", *FIGURES]
 GITHUB = "https://github.com"
 
 
 def write(forecasts: Mapping[int, Forecast]) -> dict[int, pd.DataFrame]:
-    """Writes the files, and lists each year's. The first year's folder also has the backtests."""
+    """Writes the files, and lists each year's. The replay's lie with the backtests, and each later
+    year has a folder, which also holds its published record."""
     shutil.rmtree(FOLDER, ignore_errors=True)
-    first = next(iter(forecasts))
     write_tables(backtest_tables() | two_step_tables() | {"peer_scores": peer_scores()}, FOLDER)
     shutil.copy(RELEASES / "v1/starting-model/races.csv", FOLDER / "starting_model_races.csv")
     shutil.copy(DICTIONARY, FOLDER)
     listings = {}
     for year, forecast in forecasts.items():
-        folder = FOLDER if year == first else FOLDER / str(year)
+        folder = FOLDER if year == REPLAY_CYCLE else FOLDER / str(year)
         write_forecast(forecast, folder, compact=True)
+        if year != REPLAY_CYCLE:
+            write_tables({"published": trend(year)[RECORD_COLUMNS]}, folder)
         listings[year] = pd.DataFrame(
             {
                 "File": _link(path, f"{VERSION}-{forecast.as_of}"),
                 "Kilobytes": words.count(path.stat().st_size / 1000 + 0.5),
             }
-            for path in sorted(folder.iterdir())
+            for path in sorted(folder.glob("*.*"))
         )
     return listings
 

@@ -8,7 +8,6 @@ from jinja2 import Environment, FileSystemLoader
 
 from ballotbook.book import show
 from ballotbook.display import words
-from ballotbook.explorers.explorer import days
 from ballotbook.publish.edition import GENERATED, VERSION
 
 _templates = Environment(loader=FileSystemLoader("site/templates"), autoescape=True)
@@ -20,7 +19,7 @@ def _html(name: str, **values: object) -> str:
 
 def masthead(as_of: date) -> None:
     """Puts the version and date above every page of the site, and below every page of the PDF."""
-    edition = f"Version {VERSION} · {words.day(max(days(as_of)))}"
+    edition = f"Version {VERSION} · {words.day(as_of)}"
     GENERATED.mkdir(exist_ok=True)
     (GENERATED / "masthead.html").write_text(_html("masthead", edition=edition), encoding="utf-8")
     show.raw(pdf=f"#metadata({show.typst_text(edition)}) <edition>")

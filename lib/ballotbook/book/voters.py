@@ -3,7 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.display import theme, words
+from ballotbook.display import odds, tables, theme, words
+from ballotbook.explorers.explorer import about
 from ballotbook.voters.contest import LIKELY, SAFE, Contest
 
 SAMPLES = {"state": "State", "town": "Town"}
@@ -17,6 +18,20 @@ MEASURES = {
     "recall": "Recall",
     "specificity": "Specificity",
 }
+
+
+def closest_races(races: pd.DataFrame, each: int) -> pd.DataFrame:
+    """The win numbers of `each` races for every office."""
+    rows = odds.with_favourite(races).sort_values("chance").groupby("office").head(each)
+    return pd.DataFrame(
+        {
+            "Race": tables.race_link(race.race_id),
+            "Win number": words.count(race.win_number),
+            "Expected": about(race.votes),
+            "80% interval": words.interval(race.votes_lo80, race.votes_hi80, about),
+        }
+        for race in rows.sort_values("office", ascending=False, kind="stable").itertuples()
+    )
 
 
 def labelled(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ballotbook.display import odds, theme, words
 from ballotbook.display.drawing import Drawing, Spec
+from ballotbook.display.race_charts import lead_axis
 from ballotbook.paths import DATA
 
 GEOGRAPHY = DATA / "geography"
@@ -18,6 +19,13 @@ SMALL_STATES = ["VT", "NH", "MA", "RI", "CT", "NJ", "DE", "MD", "DC"]
 NO_DATA = "#f4f5f6"
 SHAPES = {"D": "circle", "R": "square", "I": "diamond"}
 SHAPE_NOTE = "Circles favour a Democrat, squares a Republican and diamonds an independent."
+# Meridians meet at this point of the frame, so north is towards it. Hawaii is an inset.
+NORTH = 498 - 1362j
+VIEWS = ["The forecast", "In a tie", "Where the votes are"]
+LEAD_BREAKS = [-40, -20, -10, 0, 10, 20, 40]
+LEAD_COLOURS = [
+    "#8c241c", "#c9503f", "#e5826f", "#f5c2b8", "#bcd4ee", "#6f9fd6", "#3571b8", "#143f78",
+]  # fmt: skip
 
 
 def counties(
@@ -80,6 +88,72 @@ def house_odds(races: pd.DataFrame) -> Drawing:
         ).properties(width=width - 4, height=step * down)
 
     return draw
+
+
+def race_counties() -> alt.LayerChart:
+    """One state, in whichever of VIEWS the signal `view` names. Takes `counties`: the features of
+    `upright`, each with its `lead`, its lead in a `tie`, its `votes` and a `tip`."""
+    _, tie, votes = VIEWS
+    base = alt.Chart(alt.NamedData("counties")).transform_calculate(
+        shown=f"view == '{tie}' ? datum.tie : datum.lead"
+    )
+    legend = alt.Legend(
+        title=None,
+        labelExpr=lead_axis(None, "dem_side", "rep_side").labelExpr,
+        gradientLength=320,
+        gradientThickness=10,
+        labelFontSize=11,
+    )
+    scale = alt.Scale(type="threshold", domain=LEAD_BREAKS, range=LEAD_COLOURS)
+    colour = alt.Color("shown:Q", scale=scale, legend=legend)
+    is_sized = f"view == '{votes}'"
+    chart = alt.layer(
+        base.mark_geoshape(fill=NO_DATA, stroke=theme.FAINT),
+        base.transform_filter(f"!({is_sized})")
+        .mark_geoshape(stroke="white", strokeWidth=0.5)
+        .encode(colour),
+        base.transform_filter(is_sized)
+        .mark_circle(opacity=0.85, stroke="white", strokeWidth=0.5)
+        .encode(
+            colour,
+            alt.Size("votes:Q", legend=None).scale(range=[0, alt.ExprRef("3 * width")]),
+            longitude="x:Q",
+            latitude="y:Q",
+        ),
+    )
+    signals = {"view": VIEWS[0], "dem_side": "D", "rep_side": "R"}
+    chart = chart.add_params(*(alt.param(name, value) for name, value in signals.items()))
+    return chart.encode(tooltip="tip:N").project("identity").properties(height=340)
+
+
+@cache
+def upright(state: str, codes: tuple[str, ...]) -> tuple[dict[str, Spec], float]:
+    """A state's counties as features, with north at the top and each one's middle in `x` and `y`;
+    and the state's height over its width."""
+    rings = {}
+    for fips in codes:
+        outline = _outlines("counties")[fips]
+        parts = outline["coordinates"]
+        if outline["type"] == "Polygon":
+            parts = [parts]
+        # As complex numbers, points turn by one multiplication.
+        rings[fips] = [[np.array(ring) @ [1, 1j] for ring in part] for part in parts]
+    points = np.concatenate([part[0] for parts in rings.values() for part in parts])
+    turn = 1 if state == "HI" else 1j * np.exp(-1j * np.angle(points.mean() - NORTH))
+
+    def placed(ring: np.ndarray) -> np.ndarray:
+        turned = (ring - points.mean()) * turn
+        return np.column_stack([turned.real, turned.imag]).round(1)
+
+    features = {}
+    for fips, parts in rings.items():
+        shapes = [[placed(ring).tolist() for ring in part] for part in parts]
+        main = placed(max((part[0] for part in parts), key=np.std))
+        x, y = ((main.min(axis=0) + main.max(axis=0)) / 2).round(1).tolist()
+        geometry = {"type": "MultiPolygon", "coordinates": shapes}
+        features[fips] = {"type": "Feature", "geometry": geometry, "x": x, "y": y}
+    across, down = np.ptp(placed(points), axis=0)
+    return features, round(down / across, 2)
 
 
 @cache

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ballotbook.calendar import LAST_SOURCED_CYCLE
 from ballotbook.display import theme, words
+from ballotbook.history.folder.results import AWAITING, DECIDED, FORECAST
 
 # The favourite's least chance in each band. Below them all, a race is a toss-up.
 STRENGTHS = {"safe": 0.95, "likely": 0.75, "lean": 0.6}
@@ -35,6 +36,10 @@ def with_favourite(races: pd.DataFrame) -> pd.DataFrame:
     rep = races.get("rep_win_prob", 1 - dem)
     sides = races.get("dem_side", "D"), races.get("rep_side", "R")
     table = races.assign(favourite=np.where(dem > rep, *sides), chance=np.maximum(dem, rep))
+    # A decided race may have gone to neither side.
+    third = np.where(sides[0] == "I", "D", "I")
+    table["favourite"] = table["favourite"].mask(table["chance"] == 0, third)
+    table["chance"] = table["chance"].replace(0, 1.0)
     # A race whose odds are printed as 95 in 100 is coloured as one.
     printed = np.floor(100 * table["chance"] + 0.5) / 100
     bands = list(map(band, table["favourite"], printed))
@@ -48,13 +53,17 @@ def band(party: str, chance: float) -> str:
     return "independent" if party == "I" else f"{strength}-{party.lower()}"
 
 
+def status(race: Any) -> str:
+    """Past years' races and the releases' have none."""
+    return getattr(race, "status", FORECAST)
+
+
 def ballot(race: Any) -> list[tuple[str, str]]:
     """Names and party of each side. A side may have several names, or as yet only its party's."""
-    sides = [
-        (race.dem_candidate or UNNAMED[race.dem_side] * race.contested, race.dem_side),
-        (race.third_candidate, "D"),
-        (race.rep_candidate or UNNAMED[race.rep_side] * race.contested, race.rep_side),
-    ]
+    dem, rep = race.dem_candidate, race.rep_candidate
+    if race.contested or status(race) == DECIDED:
+        dem, rep = dem or UNNAMED[race.dem_side], rep or UNNAMED[race.rep_side]
+    sides = [(dem, race.dem_side), (race.third_candidate, "D"), (rep, race.rep_side)]
     return [(names.replace("; ", ", "), party) for names, party in sides if names]
 
 
@@ -68,10 +77,16 @@ def nominees(race: Any) -> str:
         return " v ".join(named(*side) for side in ballot(race)).replace(" v The ", " v the ")
     if race.office == "president":
         return words.counted(race.electors, "elector")
+    if status(race) == DECIDED:
+        return f"Voted on {words.day(race.election_date)}"
     if not race.incumbency:
         return "Open seat"
     holder = race.incumbent or "its sitting member"
     return f"Held by {holder} ({race.dem_side if race.incumbency > 0 else race.rep_side})"
+
+
+def margin(race: Any, share: float, digits: int = 0) -> str:
+    return words.margin(share, race.dem_side, race.rep_side, digits)
 
 
 def is_first_round(race: Any) -> bool:
@@ -81,17 +96,24 @@ def is_first_round(race: Any) -> bool:
 
 def contest(race: Any) -> str:
     """The `nominees`, for a row that also gives the odds and the lead."""
-    if is_first_round(race):
-        return f"{nominees(race)}. The lead is the first round’s"
-    return nominees(race)
+    sentences = [nominees(race)]
+    if status(race) == AWAITING:
+        sentences.append("Awaiting its result")
+    if is_first_round(race) and race.contested:
+        sentences.append("The lead is the first round’s")
+    return ". ".join(sentences)
 
 
 def label(race: Any) -> str:
+    if status(race) == DECIDED:
+        return f"{race.favourite} won"
     return f"{race.favourite} {words.in_100(race.chance) if race.contested else 'certain'}"
 
 
 def summary(race: Any) -> str:
     """One line on a row of `with_favourite`, for hover text."""
+    if status(race) == DECIDED:
+        return label(race)
     if not getattr(race, "contested", True):
         return f"{race.favourite} holds a one-party seat"
     line = f"{race.favourite} wins {words.in_100(race.chance)}"

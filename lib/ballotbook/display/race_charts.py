@@ -10,8 +10,23 @@ from ballotbook.display.drawing import Drawing
 from ballotbook.races.result import Forecast
 
 WITH_POLLS, WITHOUT_POLLS = "With race polls and ratings", "Without"
+PUBLISHED, WORKED_OUT_LATER = "As published", "Worked out later"
+# The colour and dashes of each kind of line on a race's page.
+LINES = {
+    PUBLISHED: (theme.INK, [1, 0]),
+    WORKED_OUT_LATER: (theme.CONTRAST, [3, 3]),
+    WITH_POLLS: (theme.INK, [1, 0]),
+    WITHOUT_POLLS: (theme.MUTED, [3, 3]),
+}
+# A line of fewer days than this has a dot for each.
+FEW_DAYS = 15
 DATED = {"date": "datum.day * 24 * 60 * 60 * 1000"}
 DAYS = {"format": "%-d %b", "tickCount": 5, "title": None, "grid": False}
+# For a span of two days or two years: a month's first day is named by its month and year.
+ANY_SPAN = (
+    "utchours(datum.value) ? '' : "
+    "utcFormat(datum.value, utcdate(datum.value) == 1 ? '%b %Y' : '%-d %b')"
+)
 
 
 def lead_axis(title: str | None, dem_side: str = "'D'", rep_side: str = "'R'") -> alt.Axis:
@@ -78,11 +93,6 @@ def steps() -> alt.LayerChart:
     return _with_sides(chart).properties(height=190)
 
 
-def _series(name: str, columns: list[str]) -> alt.Chart:
-    """Named data with a list for each column, which is far shorter than a row for each day."""
-    return alt.Chart(alt.NamedData(name)).transform_flatten(columns).transform_calculate(**DATED)
-
-
 def day_axis() -> alt.X:
     return alt.X("date:T", axis=alt.Axis(**DAYS)).scale(type="utc")
 
@@ -94,30 +104,50 @@ def polls_dash() -> alt.StrokeDash:
     )
 
 
-def odds_path() -> alt.Chart:
-    """Takes `path`: for each `model`, lists of `day` and `chance`."""
+def _dated(chart: alt.Chart) -> alt.Chart:
+    x = alt.X("date:T", axis=alt.Axis(**DAYS, labelExpr=ANY_SPAN)).scale(type="utc")
+    return chart.transform_calculate(**DATED).encode(x)
+
+
+def _path(columns: list[str]) -> alt.Chart:
+    """Each line's data has a list for each column, far shorter than a row for each day."""
+    path = alt.Chart(alt.NamedData("path")).transform_calculate(days="length(datum.day)")
+    return _dated(path.transform_flatten(["day", *columns]))
+
+
+def _over_time(column: str, y: alt.Y, *beneath: alt.Chart) -> alt.LayerChart:
+    """Takes `path`, the signal `lines`, which names its `model`s, and the `changes` of model."""
+    colours, dashes = zip(*LINES.values(), strict=True)
+    legend = alt.Legend(title=None, values=alt.ExprRef("lines"), symbolSize=400)
+    colour = alt.Stroke("model:N", legend=legend).scale(domain=list(LINES), range=colours)
+    dash = alt.StrokeDash("model:N", legend=legend).scale(domain=list(LINES), range=dashes)
+    fill = alt.Fill("model:N", legend=None).scale(domain=list(LINES), range=colours)
+    path = _path([column]).encode(y)
+    return alt.layer(
+        *beneath,
+        _dated(alt.Chart(alt.NamedData("changes"))).mark_rule(strokeDash=[1, 3]),
+        path.mark_line().encode(colour, dash),
+        path.transform_filter(alt.datum.days < FEW_DAYS).mark_circle(opacity=1).encode(fill),
+    ).add_params(alt.param("lines", list(LINES)))
+
+
+def odds_path() -> alt.LayerChart:
+    """Each of `path` has lists of `day` and `chance`."""
     y = alt.Y("chance:Q", title="Wins in 100").scale(domain=[0, 100])
-    return (
-        _series("path", ["day", "chance"])
-        .mark_line(color=theme.INK)
-        .encode(day_axis(), y.axis(values=[0, 25, 50, 75, 100]), polls_dash())
-        .properties(height=150)
-    )
+    return _over_time("chance", y.axis(values=[0, 25, 50, 75, 100])).properties(height=150)
 
 
 def lead_path() -> alt.LayerChart:
-    """Takes `path`, with lists of `day`, `lead`, `low` and `high`, and `polls`, a row for each."""
-    path = _series("path", ["day", "lead", "low", "high"]).encode(day_axis())
+    """Each of `path` has lists of `day`, `lead`, `low` and `high`. `polls` has a row for each."""
     y = alt.Y("lead:Q", axis=lead_axis(None, "dem_side", "rep_side"))
-    band = path.transform_filter(alt.datum.model == WITH_POLLS).mark_area(color="#e4e7ea")
-    chart = alt.layer(
-        band.encode(y=alt.Y("low:Q", title=None), y2="high:Q"),
+    band = _path(["low", "high"]).transform_filter("datum.model == lines[0]")
+    polls = _dated(alt.Chart(alt.NamedData("polls")))
+    chart = _over_time(
+        "lead",
+        y,
+        band.mark_area(color="#e4e7ea").encode(y=alt.Y("low:Q", title=None), y2="high:Q"),
         alt.Chart(alt.Data(values=[{"lead": 0}])).mark_rule().encode(y),
-        alt.Chart(alt.NamedData("polls"))
-        .transform_calculate(**DATED)
-        .mark_circle(color=theme.TURNOUT, opacity=0.7, size=45)
-        .encode(day_axis(), y, tooltip="tip:N"),
-        path.mark_line(color=theme.INK).encode(y, polls_dash()),
+        polls.mark_circle(color=theme.TURNOUT, opacity=0.7, size=45).encode(y, tooltip="tip:N"),
     )
     return _with_sides(chart).properties(height=200)
 

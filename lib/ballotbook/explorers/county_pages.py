@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 import altair as alt
 import pandas as pd
 
-from ballotbook.calendar import REPLAY_CYCLE, is_midterm
+from ballotbook.calendar import REPLAY_CYCLE, is_midterm, last_finished_cycle
 from ballotbook.display import maps, theme, words
 from ballotbook.display.tables import MISSING
-from ballotbook.explorers import explorer
-from ballotbook.explorers.explorer import Block, Entry, Listing
+from ballotbook.explorers import explorer, race_votes, results
+from ballotbook.explorers.explorer import Block, Entry, Listing, about
 from ballotbook.history.county_people import HIGHEST_TURNOUT
 from ballotbook.races.result import Forecast
 from ballotbook.scorecard import verdict
@@ -39,13 +40,12 @@ MERGED = {
 INITIALS = {"06037": "LA", "06059": "OC", "06075": "SF"}
 
 
-def history_chart(years: list[int]) -> alt.LayerChart:
+def history_chart(last_year: int) -> alt.LayerChart:
     """Takes `turnout`: for each `kind`, lists of `year`, `turnout` and `marked`; and `ranges`."""
     x = alt.X("year:Q", title=None).scale(zero=False, nice=False, padding=12)
-    x = x.axis(format="d", values=list(range(2002, max(years) + 1, 4)), grid=False)
+    x = x.axis(format="d", values=list(range(2002, last_year + 1, 4)), grid=False)
     y = alt.Y("turnout:Q", title=None).scale(zero=False).axis(format="%", tickCount=5)
-    names = list(KINDS)[: 2 + len(years)]
-    colours, shapes = zip(*(KINDS[name] for name in names), strict=True)
+    names, (colours, shapes) = list(KINDS), zip(*KINDS.values(), strict=True)
     legend = alt.Legend(title=None, symbolOpacity=1, columnPadding=6, labelOffset=2)
     colour = alt.Color("kind:N", legend=legend).scale(domain=names, range=colours)
     shape = alt.Shape("kind:N", legend=legend).scale(domain=names, range=shapes)
@@ -63,72 +63,108 @@ def history_chart(years: list[int]) -> alt.LayerChart:
 
 
 def write(forecasts: Mapping[int, Forecast]) -> None:
-    counties = forecasts[REPLAY_CYCLE].counties.sort_values("ballots", ascending=False)
-    blind = verdict.released("counties")
-    said = [blind.assign(year=REPLAY_CYCLE, kind="")] + [
-        forecast.counties.assign(year=year, kind="Replay" if year == REPLAY_CYCLE else "Forecast")
-        for year, forecast in forecasts.items()
+    year, live = next(iter(forecasts.items()))
+    ours = [
+        forecast.counties.assign(year=its_year, kind="Forecast" if its_year == year else "Replay")
+        for its_year, forecast in forecasts.items()
     ]
+    blind = verdict.released("counties").assign(year=REPLAY_CYCLE, kind="")
     places = pd.read_csv(maps.GEOGRAPHY / "places.csv", dtype={"fips": str}).fillna({"people": 0})
-    tables = pd.concat(said), _history(forecasts[REPLAY_CYCLE]), places
+    votes = race_votes.county_rows(live).sort_values("race_id", key=_ballot_order)
+    tables = pd.concat([*ours, blind]), _history(forecasts), places, votes
     rows = [explorer.rows_by(table, "fips") for table in tables]
-    entries = [_entry(c, *(its[c.fips] for its in rows)) for c in counties.itertuples()]
-    columns = ["County", f"{REPLAY_CYCLE} result", *map(explorer.cycle_name, forecasts)]
-    listing = Listing(columns, entries, via="Includes")
-    explorer.write("counties", [listing], {"history": history_chart(list(forecasts))})
+    races = {race.race_id: race for race in live.races.itertuples()}
+    counted = last_finished_cycle()
+    entries = [
+        _entry(live, races, counted, *(its[fips] for its in rows))
+        for fips in live.counties.sort_values("ballots", ascending=False)["fips"]
+    ]
+    columns = ["County", f"{year} forecast", f"{counted} result"]
+    charts = {"history": history_chart(year)}
+    explorer.write("counties", [Listing(columns, entries, via="Includes")], charts, digits=3)
     # In ten files, so that a search fetches only a tenth of them.
     zips = pd.read_csv(maps.GEOGRAPHY / "zips.csv", dtype=str).set_index("zip")["fips"]
     for digit, its in zips.groupby(zips.index.str[0]):
         explorer.write_json(explorer.SITE_DATA / f"counties/zips-{digit}.json", its.to_dict())
 
 
-def about(ballots: float) -> str:
-    """Three significant figures, which is already more than a forecast can promise."""
-    return words.count(float(f"{ballots:.3g}"))
+def _ballot_order(ids: pd.Series) -> pd.Series:
+    """An odd year's races, and then the presidency, the Senate and governor."""
+    return ids.str.replace("governor", "z")
 
 
-def _history(forecast: Forecast) -> pd.DataFrame:
-    """Each county's turnout by year, with its `MARKS`. The last midterm's is the forecast's own."""
-    counties, past = forecast.counties.set_index("fips"), past_turnout().assign(provisional=False)
-    last = past["fips"].map(counties["last_midterm_turnout"])
-    past["turnout"] = past["turnout"].mask(past["year"] == REPLAY_CYCLE - 4, last)
-    counted = verdict.blind().card.by_place.set_index("place")
+def _history(forecasts: Mapping[int, Forecast]) -> pd.DataFrame:
+    """Each county's turnout by year, with its `MARKS`."""
+    past = past_turnout().assign(provisional=False)
+    # The replay's own figure for the midterm before it, so that the two compare.
+    last = forecasts[REPLAY_CYCLE].counties.set_index("fips")["last_midterm_turnout"]
+    past["turnout"] = past["turnout"].mask(past["year"] == REPLAY_CYCLE - 4, past["fips"].map(last))
+    counts = [_counted(forecast).assign(year=year) for year, forecast in forecasts.items()]
+    past = pd.concat([past, *counts]).dropna(subset="turnout")
+    return past.drop_duplicates(["fips", "year"], keep="last").sort_values("year")
+
+
+def _counted(forecast: Forecast) -> pd.DataFrame:
+    """A state that is kept whole may be counted under its own name."""
+    counties, counted = forecast.counties.set_index("fips"), results.of_places(forecast)
     is_whole = ~counties["state"].duplicated(keep=False) & ~counties.index.isin(counted.index)
     counted = counted.reindex(counties["state"].where(is_whole, counties.index))
     rate = counted["actual"]
-    latest = counted[["provisional"]].assign(
-        year=REPLAY_CYCLE,
+    return counted[["provisional"]].assign(
+        fips=counties.index,
         ballots=rate * counted["cvap"],
         turnout=rate.clip(upper=1),
         estimated=False,
         doubtful=rate > HIGHEST_TURNOUT,
     )
-    past = pd.concat([past, latest.set_axis(counties.index).reset_index()])
-    return past.dropna(subset="turnout").sort_values("year")
 
 
-def _entry(county: Any, said: list[Any], past: list[Any], places: list[Any]) -> Entry:
-    name, live = f"{county.name}, {county.state}", said[1:]
-    result = next((row for row in past if row.year == REPLAY_CYCLE), None)
-    citizens = f"about {about(county.cvap)} adult citizens"
-    summary = f"We hold no count for {REPLAY_CYCLE}. It has {citizens}."
-    if result:
-        cast = f"about {about(result.ballots)} ballots, from {words.percent(result.turnout)}"
-        summary = f"In {REPLAY_CYCLE} it cast {cast} of {citizens}."
-        summary += " The count is provisional." * result.provisional
+def _entry(
+    live: Forecast,
+    races: Mapping[str, Any],
+    counted: int,
+    said: list[Any],
+    past: list[Any],
+    places: list[Any],
+    votes: list[Any],
+) -> Entry:
+    """`said` starts with the live forecast of the county. `counted` is the last election held."""
+    county, state = said[0], words.STATES[said[0].state]
+    name = f"{county.name}, {county.state}"
+    result = next((row for row in past if row.year == counted), None)
     sizes = {name: county.cvap} | {place.name: place.people for place in places}
+    its_races = [
+        (words.race_name(row.race_id), f"races.html#{row.race_id}", races[row.race_id], row)
+        for row in votes
+    ]
+    blocks = [_forecasts(said, past), _chart(said, past), _past(past)]
+    if its_races:
+        title = "For election night: what each side needs here"
+        blocks.insert(0, race_votes.needs(title, "Race", its_races))
+    house = urlencode({"year": county.year, "group": "house", "q": state})
     return Entry(
         id=county.fips,
-        state=county.state,
-        cells=[name, _rate(result), *(words.percent(row.turnout) for row in live)],
-        order=[name, *(round(row.turnout, 4) if row else 0 for row in (result, *live))],
+        cells=[name, words.percent(county.turnout), _rate(result)],
+        order=[name, round(county.turnout, 4), round(result.turnout, 4) if result else 0],
         names={called: round(people / 1000) for called, people in sizes.items()},
-        keywords=" ".join(
-            [words.STATES[county.state], county.state, INITIALS.get(county.fips, "")]
-        ),
-        summary=f"{summary} {MERGED.get(county.fips, '')}".strip(),
-        blocks=[_forecasts(said, result), _chart(live, past), _past(past)],
+        keywords=" ".join([state, county.state, INITIALS.get(county.fips, "")]),
+        dateline=f"Forecast as of {words.day(live.as_of)}",
+        summary=_summary(county, counted, result),
+        related=[] if county.state == "DC" else [(f"{state}’s House races", f"races.html?{house}")],
+        blocks=blocks,
     )
+
+
+def _summary(county: Any, counted: int, result: Any) -> str:
+    expected = (
+        f"Our forecast for {county.year} is about {about(county.ballots)} ballots, from "
+        f"{words.percent(county.turnout)} of its adult citizens."
+    )
+    cast = f"We hold no count for {counted}."
+    if result:
+        cast = f"In {counted} it cast about {about(result.ballots)}"
+        cast += ", by a provisional count." if result.provisional else "."
+    return " ".join([expected, cast, MERGED.get(county.fips, "")]).strip()
 
 
 def _marks(row: Any) -> str:
@@ -139,9 +175,14 @@ def _rate(row: Any) -> str:
     return words.percent(row.turnout) + _marks(row) if row else MISSING
 
 
-def _forecasts(said: list[Any], result: Any) -> Block:
+def _forecasts(said: list[Any], past: list[Any]) -> Block:
+    """The latest year first, and in each its result."""
     names = {"": explorer.BLIND, "Replay": explorer.REPLAY}
     rows = []
+    for row in past:
+        if row.year >= REPLAY_CYCLE:
+            name = f"{row.year} result" + ("\nprovisional" if row.provisional else "")
+            rows.append([name, words.percent(row.turnout), about(row.ballots)])
     for row in said:
         low, high = row.turnout_lo80, row.turnout_hi80
         rows.append([
@@ -149,15 +190,15 @@ def _forecasts(said: list[Any], result: Any) -> Block:
             f"{words.percent(row.turnout)}\n{words.interval(low, high, words.percent)}",
             f"{about(row.ballots)}\n{words.interval(row.cvap * low, row.cvap * high, about)}",
         ])  # fmt: skip
-    if result:
-        name = f"{result.year} result" + "\nprovisional" * result.provisional
-        rows.insert(0, [name, words.percent(result.turnout), about(result.ballots)])
-    columns, note = ["Source", "Turnout", "Ballots"], "Under each forecast is its 80% interval."
-    return explorer.table(explorer.COMPARED, columns, rows, note)
+    rows.sort(key=lambda cells: cells[0][:4], reverse=True)
+    columns, note = ["Election", "Turnout", "Ballots"], "Under each forecast is its 80% interval."
+    return explorer.table("How many will vote, and how many did", columns, rows, note)
 
 
-def _chart(live: list[Any], past: list[Any]) -> Block:
-    kinds = {row.kind: [row] for row in live}
+def _chart(said: list[Any], past: list[Any]) -> Block:
+    live, kinds = [row for row in said if row.kind], dict[str, list[Any]]()
+    for row in live:
+        kinds.setdefault(row.kind, []).append(row)
     for row in past:
         kinds.setdefault("Midterm" if is_midterm(row.year) else "Presidential", []).append(row)
     series = [
@@ -174,13 +215,15 @@ def _chart(live: list[Any], past: list[Any]) -> Block:
         | {"turnout": round(row.turnout_lo80, 3), "high": round(row.turnout_hi80, 3)}
         for row in live
     ]
+    hollow = (
+        " Hollow points are provisional, estimated or doubtful." if any(map(_marks, past)) else ""
+    )
     return explorer.chart(
         "Turnout at each election",
         "history",
         "Past turnout and our forecasts, as in the tables above and below.",
         {"turnout": series, "ranges": ranges},
-        "Bars are 80% intervals."
-        + " Hollow points are those marked below." * any(map(_marks, past)),
+        f"Bars are 80% intervals.{hollow}",
     )
 
 

@@ -1,8 +1,7 @@
 """The files behind the site's explorers. All wording is done here, so the browser only lays it out.
 
 An explorer is a folder. `index.json` lists its entries for sorting, and holds the charts that
-they share. `names.json` has all that a search reads. The pages of a list's entries are in a file
-for each state.
+they share. `names.json` has all that a search reads. Each entry's page is in a file of `pages/`.
 """
 
 import json
@@ -10,7 +9,6 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,8 +16,8 @@ from typing import Any
 import pandas as pd
 import vl_convert
 
-from ballotbook.calendar import REPLAY_CYCLE, cycle_of, described_cycles
-from ballotbook.display import theme
+from ballotbook.calendar import described_cycles, has_results, live_cycle
+from ballotbook.display import theme, words
 from ballotbook.display.drawing import Chart, as_spec
 from ballotbook.publish import edition
 from ballotbook.publish.edition import GENERATED
@@ -27,27 +25,27 @@ from ballotbook.races.result import Forecast
 
 SITE_DATA = GENERATED / "site"
 BLIND, REPLAY = "Version 1\nbuilt blind, after the vote", "Replay\nmade knowing the result"
-COMPARED = "The result, beside our forecasts"
 
 type Block = dict[str, Any]
+# Text, whose second line is set small, or that and the address to which it links.
+type Cell = str | tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Entry:
     id: str
-    state: str
     cells: list[str]  # its row in the list; the first is its name
     order: list[float | str]  # what each cell sorts by
     names: dict[str, int]  # all that it is called, title first, with the size that ranks a match
     keywords: str  # what a search may add to any of those
+    dateline: str
     summary: str
     blocks: list[Block]
     group: str = ""
     band: str = ""
-    # The id and name of each entry that its page links to.
-    related: list[tuple[str, str]] = field(default_factory=list)
+    related: list[Cell] = field(default_factory=list)
     # Signals that its charts read.
-    signals: dict[str, str] = field(default_factory=dict)
+    signals: dict[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -58,17 +56,14 @@ class Listing:
     via: str = ""  # what comes before another name by which an entry was found
 
 
-def days(as_of: date) -> list[date]:
-    """This day, and each later cycle's."""
-    return [as_of, *(edition.day(year) for year in described_cycles() if year > cycle_of(as_of))]
-
-
-def forecasts(as_of: date) -> dict[int, Forecast]:
-    return {cycle_of(day): edition.forecast(day) for day in days(as_of)}
+def forecasts(asked: str = "") -> dict[int, Forecast]:
+    """The live cycle's, and then each earlier one's. A day that is `asked` for moves its own."""
+    years = [year for year in reversed(described_cycles()) if year <= live_cycle()]
+    return {year: edition.forecast(edition.day(year, asked)) for year in years}
 
 
 def cycle_name(year: int) -> str:
-    return f"{year} {'replay' if year == REPLAY_CYCLE else 'forecast'}"
+    return f"{year} {'replay' if has_results(year) else 'forecast'}"
 
 
 def rows_by(table: pd.DataFrame, key: str = "race_id") -> dict[str, list[Any]]:
@@ -78,8 +73,13 @@ def rows_by(table: pd.DataFrame, key: str = "race_id") -> dict[str, list[Any]]:
     return rows
 
 
+def about(number: float) -> str:
+    """Three significant figures, which is already more than a forecast can promise."""
+    return words.count(float(f"{number:.3g}"))
+
+
 def table(
-    title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], note: str = ""
+    title: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]], note: str = ""
 ) -> Block:
     return {"title": title, "columns": columns, "rows": list(rows), "note": note}
 
@@ -88,10 +88,14 @@ def chart(title: str, name: str, alt: str, data: Mapping[str, object], note: str
     return {"title": title, "chart": name, "alt": alt, "data": data, "note": note}
 
 
-def write(name: str, listings: Sequence[Listing], charts: Mapping[str, Chart]) -> None:
+def write(
+    name: str, listings: Sequence[Listing], charts: Mapping[str, Chart], digits: int = 100
+) -> None:
+    """Pages share a file if their ids start with the same `digits`."""
     folder = SITE_DATA / name
     shutil.rmtree(folder, ignore_errors=True)
-    listed = ("id", "state", "cells", "order", "group", "band")
+    listed = ("id", "cells", "order", "group", "band")
+    paged = ("dateline", "summary", "related", "blocks", "signals")
     lists = []
     files: dict[str, dict[str, Block]] = {}
     # Many entries have the same keywords, so the file gives them once, and a search fetches less.
@@ -100,11 +104,11 @@ def write(name: str, listings: Sequence[Listing], charts: Mapping[str, Chart]) -
         rows = [{key: value for key in listed if (value := vars(e)[key])} for e in listing.entries]
         lists.append(vars(listing) | {"entries": rows})
         for entry in listing.entries:
-            page = {key: vars(entry)[key] for key in ("summary", "related", "blocks", "signals")}
-            files.setdefault(listing.key + entry.state, {})[entry.id] = page
+            page = {key: vars(entry)[key] for key in paged}
+            files.setdefault(f"pages/{entry.id[:digits]}", {})[entry.id] = page
             names[entry.keywords][entry.id] = entry.names
     specs = {key: live(value) for key, value in charts.items()}
-    index = {"lists": lists, "charts": specs}
+    index = {"lists": lists, "charts": specs, "digits": digits}
     for file, content in {"index": index, "names": names, **files}.items():
         write_json(folder / f"{file}.json", content)
 

@@ -1,10 +1,13 @@
 """What a race is called on its page, and all by which people look for it."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
-import pandas as pd
-
 from ballotbook.display import words
+from ballotbook.history.folder.files import own_ids, read_file
+from ballotbook.history.folder.news import news_by
 from ballotbook.reads import data_file
 
 ONE_SEAT = {"AK", "DE", "ND", "SD", "VT", "WY"}
@@ -22,12 +25,12 @@ def title(race: Any) -> str:
     return f"{name} (House)" if race.office == "house" else name
 
 
-def names(race: Any, holder: str) -> list[str]:
+def names(race: Any, holders: Sequence[str]) -> list[str]:
     """Its title, its people, and last all of them together, for a search that mixes them."""
     found = [title(race)]
     if race.office == "house" and race.state in ONE_SEAT:
         found += [f"{words.STATES[race.state]} at-large", f"{race.state}-AL"]
-    sides = race.dem_candidate, race.rep_candidate, race.third_candidate, race.incumbent, holder
+    sides = race.dem_candidate, race.rep_candidate, race.third_candidate, race.incumbent, *holders
     people = list(dict.fromkeys(name for side in sides for name in side.split("; ") if name))
     return [*found, *people, ", ".join([*people, title(race)])]
 
@@ -39,17 +42,21 @@ def keywords(race: Any) -> str:
     return " ".join(found)
 
 
-def holders(year: int) -> dict[str, str]:
-    """By race: the sitting senator or governor, whom a forecast names only if they may run."""
-    return _names_by_race(f"{year}/races.csv", "incumbent")
+def holders(year: int, day: date) -> dict[str, list[str]]:
+    """By race: all who have held the seat in this cycle. A forecast names only one who may run."""
+    found = defaultdict(list)
+    for file in ("races.csv", "house_districts.csv"):
+        table = read_file(year, file, "race_id")
+        for race_id, name in zip(own_ids(table, year), table.text("incumbent"), strict=True):
+            found[race_id].append(name)
+    for item in news_by(year, day).query("field == 'incumbent'").itertuples():
+        found[item.race_id].append(item.value)
+    return found
 
 
 def winners(year: int) -> dict[str, str]:
     """By race: who won, where the winning party ran several candidates."""
-    return _names_by_race(f"{year}/winners.csv", "winner")
-
-
-def _names_by_race(file: str, column: str) -> dict[str, str]:
-    if not data_file(file).exists():
+    if not data_file(f"{year}/winners.csv").exists():
         return {}
-    return dict(pd.read_csv(data_file(file), index_col="race_id")[column].dropna())
+    table = read_file(year, "winners.csv", "race_id winner")
+    return dict(zip(own_ids(table, year), table.text("winner"), strict=True))

@@ -21,6 +21,7 @@ from ballotbook.races.cycle import Cycle
 from ballotbook.races.result import Forecast
 from ballotbook.races.simulate import first_pass
 from ballotbook.stats.belief import DRAWN_TAILS
+from ballotbook.votes.swing import MOST_LOPSIDED, WIDEST_SWING
 
 FOLDER = explorer.SITE_DATA / "what-if"
 HELD_ERRORS, TURNOUT_DRAWS = 2500, 4000
@@ -28,6 +29,8 @@ HELD_ERRORS, TURNOUT_DRAWS = 2500, 4000
 WIDEST_LEAD = 30
 OFFICES = {"president": "President", "house": "House", "senate": "Senate", "governor": "Governors"}
 VOTES = {"popular_vote": "National vote for president", "house_vote": "National House vote"}
+# By their keys in an address, which are those of `ballotbook.swing`.
+GROUPS = {"hispanic": "Hispanic voters", "black": "Black voters", "college": "Graduates"}
 
 type Choices = dict[str, dict[str, Any]]
 
@@ -48,13 +51,15 @@ def write(forecast: Forecast, folder: Path = FOLDER) -> None:
     held = (up - down) / 2
     step = held.abs().max() / 127
     chambers = forecast.chambers.set_index("office")
+    votes = forecast.national.filter(list(VOTES)).mean().astype(float)
     index = {
         "tails": DRAWN_TAILS,
         "columns": held.columns.tolist(),
         "steps": step.tolist(),
         "means": {key: mean.round(5).tolist() for key, mean in means.items()},
         "turnout": rates,
-        "votes": forecast.national.filter(list(VOTES)).mean().astype(float).to_dict(),
+        "votes": votes.to_dict(),
+        "swings": _swings(forecast, cycle, votes, held.columns),
         "choices": {
             name: {"title": VOTES.get(name, "Turnout"), "options": list(options.items())}
             for name, options in offered.items()
@@ -75,6 +80,28 @@ def write(forecast: Forecast, folder: Path = FOLDER) -> None:
     }
     explorer.write_json(folder / f"{cycle.year}.json", index)
     (folder / f"{cycle.year}.bin").write_bytes((held / step).round().T.to_numpy("int8").tobytes())
+
+
+def _swings(
+    forecast: Forecast, cycle: Cycle, votes: pd.Series, columns: pd.Index
+) -> dict[str, object]:
+    """By column: the forecast's share, and each group's part of the residents. A national vote
+    has the parts of its races, weighted by their votes."""
+    races = forecast.races.set_index("race_id")
+    parts = cycle.races[[f"{group}_share" for group in GROUPS]].set_axis(list(GROUPS), axis=1)
+    made_of = {
+        "house_vote": races.query("office == 'house'"),
+        "popular_vote": races.query("office == 'president' and district == 0"),
+    }
+    for name in votes.index:
+        weights = made_of[name]["votes"].dropna().astype(float)
+        parts.loc[name] = np.average(parts.loc[weights.index], axis=0, weights=weights)
+    return {
+        "widest": WIDEST_SWING,
+        "lopsided": MOST_LOPSIDED,
+        "shares": pd.concat([races["dem_share"], votes])[columns].round(5).tolist(),
+        "groups": parts.loc[columns].round(4).to_dict("list"),
+    }
 
 
 def _wording(office: str, rules: pd.Series) -> dict[str, str]:
@@ -135,12 +162,14 @@ def _vote_choices(vote: pd.Series) -> Choices:
     return found
 
 
-def answers(forecast: Forecast, queries: Sequence[str], folder: Path = FOLDER) -> pd.DataFrame:
+def answers(
+    forecast: Forecast, queries: Sequence[str], folder: Path = FOLDER, races: Sequence[str] = ()
+) -> pd.DataFrame:
     """The page's own answer to each address's query: the scenario's `chance`, and the Democrats'
-    odds in each office, which are missing if it declines. `write` comes first."""
+    odds in each office and in any `races`, which are missing if it declines. After `write`."""
     files = folder / str(cycle_of(forecast.as_of))
     command = ["deno", "run", "--quiet", f"--allow-read={folder}", "site/js/answer.js", str(files)]
-    done = subprocess.run([*command, *queries], stdout=subprocess.PIPE, check=True)
+    done = subprocess.run([*command, ",".join(races), *queries], stdout=subprocess.PIPE, check=True)
     return pd.DataFrame(json.loads(done.stdout), index=queries)
 
 
