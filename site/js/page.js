@@ -23,10 +23,14 @@ export async function showPage(article, entry, folder, { charts, digits }) {
   try {
     const page = (await loadJson(`${folder}/pages/${entry.id.slice(0, digits)}.json`))[entry.id];
     if (latest !== asked) return;
-    const sections = page.blocks.map((block) => block.chart ? figure(block) : table(block));
-    const links = page.related.map(([name, href]) => element("a", { href }, name));
-    article.append(element("p", { class: "note dateline" }, page.dateline));
-    article.append(element("p", { class: "standfirst" }, page.summary));
+    const sections = page.blocks.map(section);
+    const links = page.related.map((link) => linked(...link));
+    const [opening, rest] = page.summary.split("\n");
+    article.append(
+      element("p", { class: "note dateline" }, page.dateline),
+      element("p", { class: "standfirst" }, opening),
+    );
+    if (rest) article.append(element("p", {}, rest));
     if (links.length) article.append(linkList("See also:", links));
     article.append(...sections);
     article.scrollIntoView({ behavior: "instant" });
@@ -40,6 +44,11 @@ export async function showPage(article, entry, folder, { charts, digits }) {
     article.append(warning(FAILED));
     article.scrollIntoView({ behavior: "instant" });
   }
+}
+
+function section(block) {
+  if (block.chart) return figure(block);
+  return block.news ? news(block) : table(block);
 }
 
 const smallPrint = (note) => note && element("p", { class: "note" }, note);
@@ -71,8 +80,24 @@ async function enliven(figure, spec, { data, height, views }, signals) {
   return drawn;
 }
 
+function news({ title, news }) {
+  const items = news.map(([headline, day, note, source]) =>
+    element(
+      "li",
+      {},
+      element("b", {}, headline),
+      note && element("div", {}, note),
+      element("small", {}, day, source && " · Source: ", linked(...[source].flat())),
+    )
+  );
+  const list = element("ul", { class: "news" }, ...items);
+  return element("div", { class: "data-table" }, element("h3", {}, title), list);
+}
+
+const linked = (text, href) => href ? element("a", { href }, text) : text;
+
 function table({ title, text, columns, rows, note, bar, sheet }) {
-  const head = columns.map((name) => element(name ? "th" : "td", { scope: "col" }, name));
+  const head = element("tr", {}, ...columns.map((name) => element("th", { scope: "col" }, name)));
   const body = rows.map((cells) => element("tr", {}, ...cells.map(cell)));
   const block = element(
     "div",
@@ -80,17 +105,12 @@ function table({ title, text, columns, rows, note, bar, sheet }) {
     title && element("h3", {}, title),
     text && element("p", {}, text),
     bar && oddsBar(bar),
-    element(
-      "table",
-      {},
-      element("thead", {}, element("tr", {}, ...head)),
-      element("tbody", {}, ...body),
-    ),
+    element("table", {}, element("thead", {}, head), element("tbody", {}, ...body)),
     smallPrint(note),
   );
   if (rows.length > LONG_TABLE) shorten(block, body);
   if (sheet) {
-    block.append(element("button", { onclick: () => printAlone(block) }, "Print this table"));
+    block.append(element("button", { onclick: () => printAlone(block, body) }, "Print this table"));
   }
   return block;
 }
@@ -108,9 +128,15 @@ function shorten(block, rows) {
   block.append(button);
 }
 
-function printAlone(block) {
+/** In the order of the alphabet, since paper cannot be searched. */
+function printAlone(block, rows) {
+  const body = block.querySelector("tbody");
+  body.append(...rows.toSorted((a, b) => a.textContent.localeCompare(b.textContent)));
   block.classList.add("alone");
-  addEventListener("afterprint", () => block.classList.remove("alone"), { once: true });
+  addEventListener("afterprint", () => {
+    block.classList.remove("alone");
+    body.append(...rows);
+  }, { once: true });
   print();
 }
 
@@ -118,5 +144,5 @@ function printAlone(block) {
 function cell(content) {
   const [text, href] = [content].flat(), [main, ...details] = text.split("\n");
   const detail = details.length && element("small", {}, details.join(" "));
-  return element("td", {}, href ? element("a", { href }, main) : main, detail);
+  return element("td", {}, linked(main, href), detail);
 }

@@ -153,7 +153,7 @@ function status({ unknown, chambers, isSwung, isSifted, chance, votes, turnout }
   if (!chambers) return `${ignored}This is too rare, or too detailed, to give odds. Undo a choice.`;
   const times = chance < 0.005 ? oneIn(chance) : in100(chance);
   let often = isSifted ? `This happens ${times} times. ` : "";
-  if (isSwung) often = isSifted ? `With your swings, this happens ${times} times. ` : "With your swings. ";
+  if (isSwung) often = isSifted ? `With your swings, this happens ${times} times. ` : "Arithmetic, not a forecast. ";
   const national = Object.entries(votes).map(([name, share]) => `${margin(share)} ${VOTES[name]}`);
   return `${ignored}${often}Vote ${national.join(", ")}; turnout ${percent(turnout)}.`;
 }

@@ -1,14 +1,24 @@
 """The rendered site, served under a sub-path, and a Chromium that notes whatever goes wrong."""
 
 import os
+import re
 import shutil
 import threading
+from contextlib import chdir
+from datetime import date
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from book.campaign import DAY, campaign, record
 from book.notebooks import ROOT
 from playwright.sync_api import sync_playwright
+
+from ballotbook.calendar import REPLAY_CYCLE
+from ballotbook.election.run import run
+from ballotbook.explorers import explorer, race_pages, what_if
+from ballotbook.live.record import odds_of
+from ballotbook.publish import edition
 
 
 def unavailable(reason):
@@ -68,3 +78,27 @@ def page(browser, site):
         page.on("response", lambda response: response.status >= 400 and faults.append(response.url))
         yield page
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def invented(tmp_path_factory):
+    """The files of the race explorer and of 2028's what-if, on the day of `campaign`."""
+    home, replay = tmp_path_factory.mktemp("invented"), edition.forecast(edition.day(REPLAY_CYCLE))
+    with campaign(home), chdir(home):
+        before, forecast = odds_of(run(date(2027, 10, 31), sims=1000)), run(DAY)
+        record(date(2027, 10, 31), before)
+        record(date(2027, 11, 1), before, days_late=9)
+        record(date(2027, 11, 2), before, model="another")
+        race_pages.write({2028: forecast, REPLAY_CYCLE: replay})
+        what_if.write(forecast)
+    return home / explorer.SITE_DATA
+
+
+@pytest.fixture
+def fixed_day(page, invented):
+    """The tools show the `invented` day, so that no update can move what a test expects."""
+
+    def serve(route):
+        route.fulfill(path=invented / route.request.url.split("generated/site/")[1])
+
+    page.route(re.compile("generated/site/(races/|what-if/2028)"), serve)

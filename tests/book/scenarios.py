@@ -9,7 +9,6 @@ from ballotbook.display import odds
 from ballotbook.election.run import load_cycle, run_cycle, shared_turnout
 from ballotbook.explorers import what_if
 from ballotbook.history.view import View
-from ballotbook.publish import edition
 from ballotbook.races.seats import control
 from ballotbook.races.simulate import simulate
 from ballotbook.races.winners import CODES
@@ -36,9 +35,9 @@ def scenarios(forecast, count):
     return [*found, {"turnout": "low"}, {"turnout": "high"}]
 
 
-def compared(year, count, sims, folder):
+def compared(day, count, sims, folder):
     """By scenario: how many simulations `matches` it, and the worst office's `error`."""
-    cycle = load_cycle(View(edition.day(year)))
+    cycle = load_cycle(View(day))
     forecast, turnout = run_cycle(cycle), shared_turnout(cycle, BATCH)
     asked, choices = scenarios(forecast, count), what_if.choices(forecast)
     what_if.write(forecast, folder)

@@ -1,10 +1,15 @@
 import re
+from contextlib import chdir
 from urllib.parse import unquote
 
 import pandas as pd
+from book.campaign import DAY, campaign
 
+from ballotbook.book import downloads
 from ballotbook.book.downloads import DICTIONARY, folder_credits, peer_scores, pinned, repairs
+from ballotbook.election.run import run
 from ballotbook.paths import DATA
+from ballotbook.publish import edition
 from ballotbook.publish.tables import backtest_tables
 from ballotbook.sources.download import catalogue
 
@@ -46,6 +51,20 @@ def test_the_scores_of_peers_are_described_and_give_away_no_forecast():
     scores, dictionary = peer_scores(), pd.read_csv(DICTIONARY)
     assert set(scores) == set(dictionary.query("table == 'peer_scores.csv'")["column"])
     assert scores["races"].min() > 1 and "president" in set(scores["office"])
+
+
+def test_the_live_cycle_has_its_own_folder_with_the_record_as_one_table(invented, tmp_path):
+    replay = edition.forecast(edition.day(2026))
+    with campaign(invented.parents[1]), chdir(tmp_path):
+        listings = downloads.write({2028: run(DAY, sims=100), 2026: replay})
+    home = tmp_path / downloads.FOLDER
+    assert list(listings) == [2028, 2026]
+    for folder, year in ((home, "2026"), (home / "2028", "2028")):
+        assert pd.read_csv(folder / "county_votes.csv")["race_id"].iloc[-1].startswith(year)
+    record = pd.read_csv(home / "2028/published.csv")
+    assert record.groupby("as_of")["is_replay"].all().tolist() == [False, True, False]
+    assert set(record) == set(pd.read_csv(DICTIONARY).query("table == 'published.csv'")["column"])
+    assert (home / "backtest_national.csv").exists()
 
 
 def test_the_dictionary_names_every_model_of_the_backtests():

@@ -75,6 +75,7 @@ def not_found(page, folder, queries, ids):
     return page.evaluate(NOT_FOUND, [folder, list(map(list, zip(queries, ids, strict=True)))])
 
 
+@pytest.mark.usefixtures("fixed_day")
 @pytest.mark.parametrize(("name", "queries"), [("races", RACES), ("counties", COUNTIES)])
 def test_things_are_found_as_people_name_them(page, name, queries):
     box = tool(page, f"{name}.html")
@@ -95,6 +96,7 @@ def test_a_name_that_places_share_lists_them_and_a_merged_unit_says_why(page):
     expect(page.locator(".entry")).to_contain_text("so it is kept whole")
 
 
+@pytest.mark.usefixtures("fixed_day")
 def test_search_from_the_front_page_by_keyboard(page):
     page.goto("index.html")
     page.get_by_label("Find your race").fill("ossoff")
@@ -210,12 +212,14 @@ def test_the_first_search_is_light(page):
     assert 500_000 < sum(fetched) < 1_000_000
 
 
+@pytest.mark.usefixtures("fixed_day")
 def test_a_district_offers_its_race_for_president_too(page):
     tool(page, "races.html?q=Nebraska's 2nd district")
     expect(opened(page)).to_have_count(0)
-    expect(page.locator(".results tbody a")).to_have_text(["Nebraska 2 (House)"])
-    expect(page.locator(".results tbody a")).to_be_focused()
-    expect(page.locator(".other-years")).to_contain_text("Nebraska 2 (president)")
+    links = page.locator(".results tbody a")
+    expect(links.first).to_be_focused()
+    assert set(links.all_inner_texts()) == {"Nebraska 2 (House)", "Nebraska 2 (president)"}
+    expect(page.locator(".other-years")).to_contain_text("Nebraska 2 (House)")
 
 
 def test_a_guess_is_offered_as_one_and_not_opened(page):

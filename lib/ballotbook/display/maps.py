@@ -22,7 +22,7 @@ SHAPE_NOTE = "Circles favour a Democrat, squares a Republican and diamonds an in
 # Meridians meet at this point of the frame, so north is towards it. Hawaii is an inset.
 NORTH = 498 - 1362j
 VIEWS = ["The forecast", "In a tie", "Where the votes are"]
-LEAD_BREAKS = [-40, -20, -10, 0, 10, 20, 40]
+LEAD_BREAKS = [-45, -30, -15, 0, 15, 30, 45]
 LEAD_COLOURS = [
     "#8c241c", "#c9503f", "#e5826f", "#f5c2b8", "#bcd4ee", "#6f9fd6", "#3571b8", "#143f78",
 ]  # fmt: skip
@@ -92,14 +92,18 @@ def house_odds(races: pd.DataFrame) -> Drawing:
 
 def race_counties() -> alt.LayerChart:
     """One state, in whichever of VIEWS the signal `view` names. Takes `counties`: the features of
-    `upright`, each with its `lead`, its lead in a `tie`, its `votes` and a `tip`."""
+    `upright`, each with its `lead`, its lead in a `tie`, its `size` up to 1 and a `tip`."""
     _, tie, votes = VIEWS
     base = alt.Chart(alt.NamedData("counties")).transform_calculate(
         shown=f"view == '{tie}' ? datum.tie : datum.lead"
     )
+    label = lead_axis(None, "dem_side", "rep_side").labelExpr
     legend = alt.Legend(
         title=None,
-        labelExpr=lead_axis(None, "dem_side", "rep_side").labelExpr,
+        labelExpr=f"isFinite(datum.value) ? ({label}) : ''",
+        type="gradient",
+        gradientOpacity=1,
+        labelOverlap=False,
         gradientLength=320,
         gradientThickness=10,
         labelFontSize=11,
@@ -116,7 +120,9 @@ def race_counties() -> alt.LayerChart:
         .mark_circle(opacity=0.85, stroke="white", strokeWidth=0.5)
         .encode(
             colour,
-            alt.Size("votes:Q", legend=None).scale(range=[0, alt.ExprRef("3 * width")]),
+            alt.Size("size:Q", legend=None).scale(
+                domain=[0, 1], range=[0, alt.ExprRef("5 * width")]
+            ),
             longitude="x:Q",
             latitude="y:Q",
         ),

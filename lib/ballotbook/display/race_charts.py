@@ -118,16 +118,19 @@ def _path(columns: list[str]) -> alt.Chart:
 def _over_time(column: str, y: alt.Y, *beneath: alt.Chart) -> alt.LayerChart:
     """Takes `path`, the signal `lines`, which names its `model`s, and the `changes` of model."""
     colours, dashes = zip(*LINES.values(), strict=True)
-    legend = alt.Legend(title=None, values=alt.ExprRef("lines"), symbolSize=400)
+    legend = alt.Legend(
+        title=None, values=alt.ExprRef("lines"), symbolType="stroke", symbolSize=400
+    )
     colour = alt.Stroke("model:N", legend=legend).scale(domain=list(LINES), range=colours)
     dash = alt.StrokeDash("model:N", legend=legend).scale(domain=list(LINES), range=dashes)
-    fill = alt.Fill("model:N", legend=None).scale(domain=list(LINES), range=colours)
     path = _path([column]).encode(y)
     return alt.layer(
         *beneath,
         _dated(alt.Chart(alt.NamedData("changes"))).mark_rule(strokeDash=[1, 3]),
         path.mark_line().encode(colour, dash),
-        path.transform_filter(alt.datum.days < FEW_DAYS).mark_circle(opacity=1).encode(fill),
+        path.transform_filter(alt.datum.days < FEW_DAYS)
+        .mark_point(filled=False, size=9, strokeWidth=3, opacity=1)
+        .encode(colour),
     ).add_params(alt.param("lines", list(LINES)))
 
 

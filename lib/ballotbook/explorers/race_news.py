@@ -10,8 +10,6 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from ballotbook.display import words
-from ballotbook.display.tables import MISSING
-from ballotbook.explorers import explorer
 from ballotbook.explorers.explorer import Block, Cell
 from ballotbook.history.folder.files import own_days, own_states, read_file
 from ballotbook.history.folder.lines import STATE
@@ -63,12 +61,12 @@ def by_race(year: int, day: date, races: pd.DataFrame) -> dict[str, list[Item]]:
 
 
 def block(items: Sequence[Item]) -> Block:
-    rows = [
-        [f"{item.headline}\n{words.day(item.known_on)}. {item.note}".strip(), _source(item.source)]
+    """Newest first."""
+    news = [
+        [item.headline, f"As of {words.day(item.known_on)}", item.note, _source(item.source)]
         for item in sorted(items, key=lambda item: item.known_on, reverse=True)
     ]
-    note = "Each is dated by the day from which we count it as known."
-    return explorer.table("News", ["What happened", "Source"], rows, note)
+    return {"title": "News", "news": news}
 
 
 def _headline(row: Any) -> str:
@@ -109,11 +107,12 @@ def _risk(risk: Any, race: Any) -> Item:
         headline += f" to favour {party}"
     if race.race_id[STATE.start :] in risk.districts.upper():
         headline += ", and this seat is a target"
-    return Item(risk.known_on, f"{headline}. Our odds use today’s lines", risk.note, risk.source)
+    note = f"Our odds use the present lines. {risk.note}"
+    return Item(risk.known_on, headline, note, risk.source)
 
 
 def _source(text: str) -> Cell:
     """Only a web address becomes a link."""
     if re.fullmatch(r"https?://[\w.-]+(/\S*)?", text):
         return urlsplit(text).netloc.removeprefix("www."), text
-    return text or MISSING
+    return text

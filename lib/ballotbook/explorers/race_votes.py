@@ -14,8 +14,9 @@ from ballotbook.races.result import Forecast
 HOW_TO_READ = (
     "A side “needs” what it would get there if the state were tied, in votes and as a share of the "
     "two sides’ votes. One that beats its share in the counties that have finished counting is "
-    "probably ahead. Go by shares if turnout is not as expected, and never by a partial count: "
-    "early and late ballots differ. Under each forecast lead is its 80% interval."
+    "probably ahead, though any one county can stray. Go by shares if turnout is not as expected, "
+    "and never by a partial count: early and late ballots differ. "
+    "Under each forecast lead is its 80% interval."
 )
 
 
@@ -28,21 +29,22 @@ def county_rows(forecast: Forecast) -> pd.DataFrame:
 
 def totals(race: Any) -> Block:
     interval = words.interval(race.votes_lo80, race.votes_hi80, about)
-    counted = "for the two sides together" if race.contested else "for the one party"
-    rows = [
-        [f"Expected\n{counted}", f"{about(race.votes)}\n80% interval: {interval}"],
-        ["Win number\na majority, even if turnout is high", words.count(race.win_number)],
-    ]
-    note = "The win number allows for a turnout that should be passed one time in twenty."
-    return explorer.table("How many votes it takes", ["", "Votes"], rows, note)
+    note = (
+        f"Votes are for {'the two sides together' if race.contested else 'the one party'}. The win "
+        "number is a majority of them, at a turnout that should be passed one time in twenty."
+    )
+    columns = ["Expected votes", "Win number"]
+    rows = [[f"{about(race.votes)}\n80% interval: {interval}", words.count(race.win_number)]]
+    return explorer.table("How many votes it takes", columns, rows, note)
 
 
 def county_map(race: Any, counties: Sequence[Any]) -> Block:
     shapes, height = maps.upright(race.state, tuple(sorted(row.fips for row in counties)))
+    most = max(row.votes for row in counties)
     features = [
         shapes[row.fips]
         | {"lead": round(lead(row.dem_share), 1), "tie": round(lead(row.tie_share), 1)}
-        | {"votes": row.votes, "tip": _tip(race, row)}
+        | {"size": round(row.votes / most, 4), "tip": _tip(race, row)}
         for row in counties
     ]
     ahead = sum(row.dem_share > 0.5 for row in counties)
@@ -52,7 +54,7 @@ def county_map(race: Any, counties: Sequence[Any]) -> Block:
         f"A map. {odds.UNNAMED[race.dem_side]} is expected to lead in {ahead} of {len(counties)} "
         "counties. The table below has every figure.",
         {"counties": features},
-        "Colour is the lead, as forecast or if the state were tied. A circle’s area is its votes.",
+        "Colour is the lead, as forecast or if the state were tied. Circles are sized by votes.",
     )
     return block | {"views": maps.VIEWS, "height": height}
 

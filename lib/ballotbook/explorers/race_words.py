@@ -19,11 +19,11 @@ def side_name(race: Any, side: str) -> str:
 
 
 def summary(race: Any, has_new_lines: bool = False, trial_heats: bool = False) -> str:
-    """`trial_heats` is whether its polls are."""
+    """The odds, and on a second line what they rest on. `trial_heats` is whether its polls are."""
     if not race.contested:
         return f"Only one party can win this seat: {odds.nominees(race)}."
-    sentences = [*_odds(race), *_seat(race, has_new_lines), *_polls(race, trial_heats)]
-    return " ".join([*sentences, RULES.get(race.rule, "")]).strip()
+    rest = [*_seat(race, has_new_lines), *_polls(race, trial_heats), RULES.get(race.rule, "")]
+    return f"{' '.join(_odds(race))}\n{' '.join(rest)}".strip()
 
 
 def _odds(race: Any) -> Iterator[str]:
@@ -39,7 +39,8 @@ def _seat(race: Any, has_new_lines: bool) -> Iterator[str]:
     if race.office == "president":
         yield f"It is worth {words.counted(race.electors, 'elector')}."
     elif (runs := getattr(race, "holder_runs", 1)) < 1:
-        yield f"{race.incumbent} holds the seat, and such holders run {words.in_100(runs)} times."
+        again = f"such holders run again {words.in_100(runs)} times"
+        yield f"{race.incumbent} holds the seat, and {again}."
     elif is_unnamed and race.incumbent:
         yield f"{race.incumbent} holds the seat, and is running again."
     elif is_unnamed and not race.special:
