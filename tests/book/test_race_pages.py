@@ -105,7 +105,7 @@ def test_a_long_record_is_thinned_and_keeps_replays_apart(eve):
 def test_the_cycles_results_appear_as_they_arrive(eve):
     folder, forecast = eve
     record(date(2028, 11, 1), odds_of(forecast))
-    append(folder / "results.csv", f"{RACE},R,470,530,provisional", "2028-senate-GA,D,51,49,")
+    append(folder / "results.csv", f"{RACE},R,470,530,provisional", "2028-senate-GA,D,51,49,final")
     listing = Pages(2028, forecast).listing(rows_by(forecast.races, "state"))
     pages = {entry.id: entry for entry in listing.entries}
     assert pages[RACE].summary == "The Republican won. The result is provisional."
