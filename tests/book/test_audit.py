@@ -7,7 +7,7 @@ import pytest
 
 from ballotbook.book import audit, show
 from ballotbook.display import tables
-from ballotbook.polls.design import NOISE, POLL_ERRORS, SHIFTS
+from ballotbook.polls.design import NOISE, POLL_DRIFT, POLL_ERRORS, SHIFTS
 from ballotbook.races import design
 from ballotbook.stats.design import Prior, size
 from ballotbook.turnout.design import NATIONAL_PRIORS, PLACE_PRIORS
@@ -42,8 +42,8 @@ def test_the_site_lists_and_links_code_and_the_pdf_only_names_it(monkeypatch):
 
 
 RACES = [
-    design.NATIONAL, design.FUNDAMENTALS, design.RATINGS, SHIFTS, NOISE,
-    *design.RACE_ERRORS.values(), *POLL_ERRORS.values(),
+    design.NATIONAL, design.PRESIDENTIAL, design.ODD_YEAR, design.FUNDAMENTALS, design.RATINGS,
+    SHIFTS, NOISE, *design.RACE_ERRORS.values(), *POLL_DRIFT.values(), *POLL_ERRORS.values(),
 ]  # fmt: skip
 
 

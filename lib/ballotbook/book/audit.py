@@ -63,7 +63,7 @@ def _prior(prior: Prior, points: float) -> Markup:
     """Exact, so that the model can be written out from it."""
     times = scale(prior, points)
     family, spread = ("LN", prior.spread) if prior.size else ("N", times * prior.spread)
-    unit = " pts" * (prior.unit == "logit")
+    unit = " pts" if prior.unit == "logit" else ""
     text = f"{family}({times * prior.centre:g},\N{NO-BREAK SPACE}{spread:g}){unit}"
     return Markup(text.replace("-", "−"))
 

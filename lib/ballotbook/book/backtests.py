@@ -7,25 +7,35 @@ import altair as alt
 import pandas as pd
 
 from ballotbook.book import show
+from ballotbook.calendar import BACKTEST_CYCLES
 from ballotbook.display import theme, words
 from ballotbook.display.drawing import Chart
 from ballotbook.display.tables import Formats, Markup
-from ballotbook.election.backtest import backtest, congress_in_autumn
+from ballotbook.election.backtest import backtest
+from ballotbook.election.walk import AUTUMN
 from ballotbook.paths import RELEASES
 from ballotbook.stats.scores import score_by
 
-VERSION_1 = "version_1"
+VERSION_1, VERSION_2 = "version_1", "version_2"
 MODELS = {
-    "final": "Version 2",
+    "final": "Our model",
+    VERSION_2: "Version 2",
     VERSION_1: "Version 1",
-    "fundamentals": "Fundamentals",
+    "fundamentals": "National polls only",
+    "no_polls": "No polls",
+    "poll_average": "Poll average",
     "joint": "Joint update",
     "blend": "Precision blend",
     "stacking": "Stacking",
     "uniform_swing": "Uniform swing",
     "presidential_lean": "Presidential lean",
 }
-HORIZONS = {"1 October": "1 October", "eve": "Election eve"}
+# Each of the backtest's days, by about how many months are left.
+MONTHS_LEFT = {
+    "22 months": 22, "16 months": 16, "12 months": 12, "6 months": 6, "3 months": 3,
+    "1 October": 1, "eve": 0,
+}  # fmt: skip
+HORIZONS = {name: name for name in MONTHS_LEFT} | {"eve": "Election eve"}
 # Turnout First's backtests as of 1 October: Brier score, share error and 80% coverage.
 TURNOUT_FIRST = {
     ("Senate and governor", 2018): (0.062, 0.027, 0.71),
@@ -63,16 +73,21 @@ FORMATS: Formats = {
 }
 
 
-def beside_version_1(table: str, president: bool = False) -> pd.DataFrame:
-    """`races` or `seats` to 2024, with the rows that release v1 froze as one more `model`."""
-    ours = (
-        backtest(table).query("office == 'president'") if president else congress_in_autumn(table)
-    )
-    key = ["as_of", "race_id" if table == "races" else "office"]
-    cases = ours.loc[ours["model"] == "final", list({*key, "office", "cycle", "horizon"})]
-    frozen = pd.read_csv(RELEASES / f"v1/backtest/backtest_{table}.csv").query("model == 'final'")
-    frozen = frozen.merge(cases, on=key, validate="one_to_one").assign(model=VERSION_1)
-    return pd.concat([ours, frozen], ignore_index=True)
+def in_autumn(table: str) -> pd.DataFrame:
+    """The rows of 1 October and the eve, up to 2024, which every version has forecast."""
+    rows = backtest(table)
+    return rows[rows["horizon"].isin(AUTUMN) & (rows["cycle"] <= BACKTEST_CYCLES[-1])]
+
+
+def beside_earlier_versions(races: pd.DataFrame) -> pd.DataFrame:
+    """With what each release froze for the same races and days, as further `model`s."""
+    cases = races.loc[races["model"] == "final", ["as_of", "race_id", "office", "cycle", "horizon"]]
+    tables = [races]
+    for model, release in {VERSION_2: "v2", VERSION_1: "v1"}.items():
+        frozen = pd.read_csv(RELEASES / release / "backtest/backtest_races.csv")
+        frozen = frozen[frozen["model"] == "final"].merge(cases, validate="one_to_one")
+        tables.append(frozen.assign(model=model))
+    return pd.concat(tables, ignore_index=True)
 
 
 def show_scores(
@@ -85,10 +100,10 @@ def show_scores(
 ) -> None:
     """`by` maps columns to their headings, and `scores` names some of `SCORES`, or else all."""
     table = score_by(predictions, list(by))
-    table = table.sort_values(
-        list(by), key=lambda c: c.map(list(MODELS).index) if c.name == "model" else c
-    )
     labels = {"model": MODELS, "office": words.OFFICE_NAMES, "horizon": HORIZONS}
+    table = table.sort_values(
+        list(by), key=lambda c: c.map(list(labels[c.name]).index) if c.name in labels else c
+    )
     table = table.replace(labels)[[*by, *(scores.split() or SCORES)]]
     show.table(table.rename(columns={**by, **SCORES}), title, FORMATS, note, folded_under)
 
@@ -155,6 +170,7 @@ def peer_table(comparisons: pd.DataFrame) -> pd.DataFrame:
         return Markup(" ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts))
 
     writers = COMPARED | {"share_mae": partial(error, digits=2)}
+    writers = {score: write for score, write in writers.items() if score in comparisons}
     return pd.DataFrame(
         {
             "Peer": ", ".join([row["peer"], *_which(row)]),

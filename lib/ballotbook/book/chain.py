@@ -9,13 +9,14 @@ from ballotbook.display import theme
 
 # Each box: its row, its left and right edges from 0 to 1, and what it does.
 BOXES = {
-    "National vote": (0, 0, 0.47, "What midterms have done to the president’s party"),
-    "Poll model": (0, 0.53, 1, "How past polls differed, and how they missed"),
+    "National vote": (0, 0, 0.47, "The last election, and who has the White House"),
+    "Poll model": (0, 0.53, 1, "How past polls differed, drifted and missed"),
     "Fundamentals": (1, 0, 0.47, "Each race’s lean and candidates, and past misses"),
     "Poll averages": (1, 0.53, 1, "This year’s polls, less firms’ and sponsors’ leans"),
     "Joint update": (2, 0, 1, "Every average moves every race, and expert ratings add a nudge"),
     "Turnout": (3, 0, 0.47, "Nation, states and counties, with close races"),
     "Simulation": (4, 0, 1, "Turnout reweights each state’s lean, and every race is drawn at once"),
+    "Votes": (5, 0, 1, "Ballots and shares give each county’s votes, and each race’s win number"),
 }
 # Each arrow: where it starts, where it ends, and how far across it runs.
 ARROWS = [
@@ -26,6 +27,7 @@ ARROWS = [
     ("Joint update", "Turnout", 0.235),
     ("Turnout", "Simulation", 0.235),
     ("Joint update", "Simulation", 0.765),
+    ("Simulation", "Votes", 0.5),
 ]
 FITTED, LIVE = "Fitted once a cycle", "Run afresh for any date"
 RUN_AFRESH = ("Poll averages", "Joint update", "Simulation")

@@ -9,7 +9,7 @@ from ballotbook.display import words
 from ballotbook.stats.scores import score_by
 
 MODELS = {
-    "final": "Version 2",
+    "final": "Our model",
     "two_step": "Two-step, as published",
     "two_step_contested": "Two-step, contested seats",
 }
