@@ -91,17 +91,17 @@ def skill_chart(scores: pd.DataFrame, shown: Sequence[str] = tuple(PANELS)) -> D
     models = [MODELS[model] for model in COMPARED if model in scores.index]
     months = alt.X("months:Q", title="Months left").scale(reverse=True, nice=False, padding=6)
     months = months.axis(values=[22, 16, 12, 6, 3, 0], grid=False)
-    line = alt.Stroke("model:N", legend=None).scale(domain=models)
     legend = alt.Legend(title=None)
-    fill = alt.Fill("model:N", legend=legend).scale(domain=models)
+    colour = alt.Color("model:N", legend=legend).scale(domain=models)
     shape = alt.Shape("model:N", legend=legend).scale(domain=models)
 
     def panel(score: str, width: int, height: int) -> alt.LayerChart:
         title, times = PANELS[score]
-        y = alt.Y("value:Q", title=None).scale(zero=score != "coverage80").axis(tickCount=4)
+        y = alt.Y("value:Q", title=None).axis(tickCount=4)
+        y = y.scale(zero=score != "coverage80", nice=4)
         values = rows[["months", "model"]].assign(value=times * rows[score])
-        base = alt.Chart(values).encode(months, y)
-        layers = [base.mark_line().encode(line), base.mark_point(opacity=1).encode(fill, shape)]
+        base = alt.Chart(values).encode(months, y, colour)
+        layers = [base.mark_line(), base.mark_point(opacity=1).encode(shape)]
         if score == "coverage80":
             honest = alt.Chart(pd.DataFrame({"value": [80]}))
             layers.insert(0, honest.mark_rule(strokeDash=[3, 3]).encode(y))
@@ -110,7 +110,7 @@ def skill_chart(scores: pd.DataFrame, shown: Sequence[str] = tuple(PANELS)) -> D
     def draw(width: int) -> Chart:
         across, height = (len(shown), 150) if width > theme.NARROW else (1, 110)
         panels = (panel(score, width // across - PANEL_MARGIN, height) for score in shown)
-        return alt.concat(*panels, columns=across)
+        return alt.concat(*panels, columns=across).resolve_scale(color="shared", shape="shared")
 
     return draw
 

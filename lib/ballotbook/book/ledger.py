@@ -1,7 +1,5 @@
 """The ledger's tables: what was tried in the race model, and what came of it."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
 from ballotbook.display import words
@@ -12,9 +10,9 @@ def recorded(name: str) -> pd.DataFrame:
     return pd.read_csv(DATA / "ledger" / f"{name}.csv")
 
 
-def gap_text(gap: Mapping[str, float] | pd.Series, digits: int = 3) -> str:
+def _gap(gap: pd.Series) -> str:
     """A gap by the rule, with its paired 80% interval."""
-    middle, low, high = (words.decimal(gap[end], digits, True) for end in ("gap", "lo80", "hi80"))
+    middle, low, high = (words.decimal(gap[end], 4, signed=True) for end in ("gap", "lo80", "hi80"))
     return f"{middle} ({low} to {high})"
 
 
@@ -24,7 +22,7 @@ def variant_table(variants: pd.DataFrame, kind: str) -> pd.DataFrame:
         {
             "Variant": f"{row['description']}. {row['reason']}.",
             "Kind": row[kind].capitalize(),
-            "Gap": gap_text(row) if pd.notna(row["gap"]) else None,
+            "Gap": _gap(row) if pd.notna(row["gap"]) else None,
             "Taken": "Yes" if row["taken"] else "No",
         }
         for _, row in variants.iterrows()
@@ -37,7 +35,7 @@ def input_table(inputs: pd.DataFrame) -> pd.DataFrame:
         {
             "Input": row["label"],
             "Tried": "Without" if row["kept"] else "With",
-            "Gap": gap_text(row),
+            "Gap": _gap(row),
             "Verdict": ("In" if row["kept"] else "Out") + ("*" if row["fixed"] else ""),
         }
         for _, row in inputs.iterrows()
