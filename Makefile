@@ -7,9 +7,9 @@ STREAM = $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output)
 READY := .venv/ready
 PORT := 8000
 PYTEST = $(RUN) pytest -n 2 --dist loadfile -v
-NOTEBOOKS = $(RUN) env PYTHONPATH=site python tests/book/notebooks.py
+NOTEBOOKS = $(RUN) env PYTHONPATH=site:tests python tests/book/notebooks.py
 
-.PHONY: book page test test-package lint update reproduce preview notebook headlines setup
+.PHONY: book page test test-package test-long lint update reproduce preview notebook headlines setup
 
 book: $(READY)
 	$(RUN) python site/build.py --as-of "$(AS_OF)"
@@ -27,7 +27,12 @@ test: lint
 	$(NOTEBOOKS) check
 
 test-package: $(READY)
-	$(PYTEST) --ignore tests/book
+	$(PYTEST) --ignore tests/book --ignore tests/long
+
+# The rehearsal of a cycle, and plain `quarto render` against _book/. Each builds the book again.
+test-long: $(READY)
+	@test -f _book/index.html || $(MAKE) book
+	$(PYTEST) tests/long
 
 lint: $(READY)
 	$(RUN) ruff check .

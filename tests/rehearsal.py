@@ -26,15 +26,18 @@ WAVE = -0.24
 REPLAYED = date(2027, 6, 1)
 
 
+def copy_project(home):
+    home.mkdir(parents=True, exist_ok=True)
+    for name in PROJECT:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, home / name)
+
+
 class Copy:
     """The project with its live folder as on its first day, whatever the real one has gained."""
 
     def __init__(self, home):
         self.home, self.folder = home, home / "data" / "2028"
-        home.mkdir(parents=True, exist_ok=True)
-        for name in PROJECT:
-            copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
-            copy(ROOT / name, home / name)
+        copy_project(home)
         first_day(self.folder)
         # With a cache of its own, nothing that it forecasts can reach the real book.
         own = {"PYTHONPATH": str(home / "lib"), "BALLOTBOOK_CACHE": str(home / "cache")}
@@ -69,11 +72,16 @@ class Rehearsal(Copy):
         last, printed = list(STAGES).index(stage) + 1, ""
         for day, happen in list(STAGES.values())[self.done : last]:
             happen(self, day)
-            pd.DataFrame(self.answers).to_csv(self.home / "feed.csv", index=False)
-            printed = self.command("update", *(["--as-of", day] if day else []))
-            if day:
-                self.stamp(day)
+            printed = self.update(day)
         self.done = last
+        return printed
+
+    def update(self, day):
+        """After the election there is no day, and nothing to record."""
+        pd.DataFrame(self.answers).to_csv(self.home / "feed.csv", index=False)
+        printed = self.command("update", *(["--as-of", day] if day else []))
+        if day:
+            self.stamp(day)
         return printed
 
     def stamp(self, day):
@@ -149,7 +157,7 @@ def odd_year_results(cycle, _):
 
 def nominees(cycle, day):
     """The model changes too."""
-    for path in (cycle.folder / "published").iterdir():
+    for path in cycle.folder.glob("published/*.csv"):
         path.write_text(re.sub(r"(?m)^(about,model,+)", r"\1before ", path.read_text()))
     ticket = {"dem_candidate": "Ada Alder", "rep_candidate": "Rex Rowan", "dem_home": "GA"}
     cycle.news(day, *(f"2028-president-US,{field},{value}" for field, value in ticket.items()))

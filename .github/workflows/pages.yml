@@ -25,6 +25,13 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
       - run: make update
         if: github.event_name != 'push'
+      - id: pages
+        uses: actions/configure-pages@v6
+      - name: Give the book its address
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
+        run: |
+          printf 'book:\n  site-url: "%s"\n' "$ADDRESS" > _quarto.yml.local
       - run: make book
       # Only once the book has built. This push starts no other workflow, so this one deploys.
       - name: Commit the update

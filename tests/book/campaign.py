@@ -2,7 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 from editing import append, first_day
@@ -61,5 +61,5 @@ def campaign(home):
 
 
 def record(day, odds, model="one", days_late=0):
-    written = datetime.combine(day + timedelta(days_late), time(12))
+    written = datetime.combine(day + timedelta(days_late), time(12), UTC)
     write_record(Record(day, written, model, None, odds, odds[[]]))

@@ -1,15 +1,19 @@
 """Run each chapter as a notebook, and compare its headlines and main tables with those committed.
 
-`make test` compares them, through nbval, and `make headlines` rewrites them.
+`make test` compares them, through nbval, and `make headlines` rewrites them. Both run in a
+copy of the project whose live folder is as on its first day, so that no update can move a figure.
 """
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbclient
 import nbformat.v4 as notebooks
+from rehearsal import Copy
 from weave import CODE, with_includes
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,9 +33,20 @@ def cells(chapter):
     return [code["options"] + code["cell"] for code in found if not code["inline"]]
 
 
-def notebook(chapter, recorded=""):
+def frozen(home):
+    """Makes the copy, and gives the cell that moves a notebook into it."""
+    copy = Copy(home)
+    if (ROOT / "generated/figures").exists():  # A chart that is drawn already is not drawn again.
+        shutil.copytree(ROOT / "generated/figures", home / "generated/figures")
+    return (
+        f"import os, sys; os.chdir({str(home)!r}); sys.path.insert(0, {str(home / 'lib')!r})\n"
+        f"os.environ['BALLOTBOOK_CACHE'] = {copy.variables['BALLOTBOOK_CACHE']!r}"
+    )
+
+
+def notebook(chapter, opening, recorded=""):
     """Every cell runs, and those whose outputs are `recorded` must match them."""
-    sources = [f"import os; os.chdir({str(ROOT)!r})", *cells(chapter)]
+    sources = [opening, *cells(chapter)]
     ignored = {"tags": ["nbval-ignore-output"]}
     book = notebooks.new_notebook(
         cells=[notebooks.new_code_cell(source, metadata=ignored) for source in sources]
@@ -73,16 +88,19 @@ def nbval(books, folder, *options):
     return subprocess.run(command, check=False).returncode
 
 
-def check():
-    books = {chapter.stem: notebook(chapter, committed(chapter)) for chapter in chapters()}
+def check(home):
+    opening = frozen(home)
+    books = {path.stem: notebook(path, opening, committed(path)) for path in chapters()}
     return nbval(books, ROOT / "_notebooks", "-n", "2", "--dist", "loadscope")
 
 
-def record():
+def record(home):
+    opening = frozen(home)
     for chapter in chapters():
-        text = "".join(main_outputs(nbclient.execute(notebook(chapter))))
+        text = "".join(main_outputs(nbclient.execute(notebook(chapter, opening))))
         (HEADLINES / f"{chapter.stem}.md").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    sys.exit({"check": check, "record": record}[sys.argv[1]]())
+    with TemporaryDirectory() as folder:
+        sys.exit({"check": check, "record": record}[sys.argv[1]](Path(folder)))

@@ -4,7 +4,8 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from ballotbook.book import outlook, show
+from ballotbook.book import front, outlook
+from ballotbook.display import odds
 from ballotbook.races.result import Forecast
 from ballotbook.races.seats import summarise_chambers
 
@@ -19,7 +20,7 @@ COLLEGE_TIED = (0.497, 269, 220, 55)
 def forecast_of(times):
     rows = [election for election, count in times.items() for _ in range(count)]
     dem = pd.DataFrame(rows, columns=["house_vote", *SIZES.index])
-    national = dem.pop("house_vote").to_frame()
+    national = dem.pop("house_vote").to_frame().assign(popular_vote=0.5)
     seats = pd.concat({"dem": dem, "rep": SIZES - dem, "other": 0 * dem}, axis=1).swaplevel(axis=1)
     rules = pd.DataFrame({"dem_needs": SIZES // 2 + 1, "rep_needs": SIZES // 2 + 1})
     unused = ["races", "counties", "states", "shares", "winners", "steps", "polls"]
@@ -46,15 +47,15 @@ def test_a_sweep_counts_the_vice_president_and_not_a_tied_college(forecast):
 
 
 def test_cards_name_the_favourite_and_give_a_tie_to_neither(forecast):
-    cards = {card["title"]: card for card in json.loads(json.dumps(outlook.cards(forecast)))}
+    cards = {card["title"]: card for card in json.loads(json.dumps(front.odds_cards(forecast)))}
     assert {title: card["dots"] for title, card in cards.items()} == {
         "President": [30, 10, 60],
         "House": [20, 0, 80],
         "Senate": [40, 0, 60],
-        "Everything": [10, 30, 60],
     }
-    assert (cards["House"]["figure"], cards["House"]["kind"]) == ("80 in 100", "republicans")
-    assert cards["Everything"]["detail"].startswith("Democrats do in 10 in 100")
+    assert cards["House"]["figures"] == ["20", "80"]
+    assert cards["House"]["call"] == "Republicans are favoured"
+    assert cards["House"]["detail"] == "About 200 seats for Democrats, on 49% of the vote"
 
 
 def test_odds_by_national_vote_pool_nearby_draws_and_leave_out_thin_bands(forecast):
@@ -63,12 +64,13 @@ def test_odds_by_national_vote_pool_nearby_draws_and_leave_out_thin_bands(foreca
     assert bands.loc[0, ["low", "high"]].tolist() == [210, 220]
 
 
-def test_the_card_serves_both_formats_with_its_warning(forecast, monkeypatch):
-    shown = []
-    monkeypatch.setattr(outlook.edition, "forecast", lambda _: forecast)
-    monkeypatch.setattr(show, "markdown", shown.append)
-    outlook.card()
-    cards, note = shown
-    site, pdf = cards.split("{=typst}")
-    assert "Republicans win all three" in site and "Republicans win all three" in pdf
-    assert "no nominees" in note
+@pytest.mark.parametrize(
+    ("office", "title"),
+    [
+        ("president", "Democrats lead for 3 electors and Republicans for 30, with 5 in toss-ups"),
+        ("senate", "Democrats lead in 1 Senate race and Republicans in 2, with 1 toss-up"),
+    ],
+)
+def test_a_maps_title_counts_what_is_at_stake(office, title):
+    races = pd.DataFrame({"dem_win_prob": [0.9, 0.55, 0.2, 0.01], "electors": [3, 5, 10, 20]})
+    assert outlook.tally(odds.with_favourite(races), office) == title

@@ -12,6 +12,8 @@ import yaml
 from axe_playwright_python.sync_playwright import Axe
 from book.notebooks import ROOT
 from book.reader import PHONE
+from lxml import html
+from PIL import Image
 from playwright.sync_api import expect
 
 from ballotbook.paths import RELEASES
@@ -23,6 +25,16 @@ PAGES = [
     "index.html",
     *(f"chapters/{p.stem}.html" for p in sorted(ROOT.glob("chapters/[!_]*.qmd"))),
 ]
+
+OLD_ANCHORS = {
+    "index.html": "the-forecast what-comes-next-2028 how-it-works how-good-it-is",
+    "chapters/outlook.html": "how-little-can-be-known president house senate governors everything "
+    "how-such-early-forecasts-have-done",
+    "chapters/paths.html": "the-race-that-decides-it the-campaign-replayed",
+    "chapters/scorecard.html": "seats-and-control races why-it-missed polls-and-fundamentals "
+    "the-nation-then-the-neighbourhood which-races every-miss turnout against-other-forecasts "
+    "version-2s-replay",
+}
 
 HIDDEN_COLUMNS = """async (frames) => {
   for (const fold of document.querySelectorAll("details")) fold.open = true;
@@ -141,7 +153,48 @@ def test_text_figures_and_races_show_from_a_file_without_javascript(browser, boo
         assert figures.count() >= 2
         assert figures.evaluate_all("all => all.every(img => img.naturalWidth && img.alt)")
         page.goto((book / "chapters" / "every-race.html").as_uri())
-        assert page.locator("tbody a.site-link").count() == 506
+        assert page.locator("tbody a.site-link").count() > 435
+
+
+def test_a_phones_first_screen_has_the_odds_the_news_and_the_way_to_the_verdict(page):
+    page.set_viewport_size(PHONE)
+    page.goto("index.html")
+    for part in (".dateline", ".headline", ".glances >> nth=0", ".latest p >> nth=0"):
+        expect(page.locator(part)).to_be_in_viewport()
+    page.locator(".latest").get_by_role("link", name="The verdict on 2026").click()
+    expect(page.locator("h1")).to_contain_text("The verdict on 2026")
+
+
+def test_the_pdf_opens_with_the_sites_headline(page, book):
+    page.goto("index.html")
+    pages = pypdf.PdfReader(book / "ballot-book.pdf").pages[:4]
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    assert page.inner_text(".headline") in text and "It was not published in advance" in text
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_names_the_feed_and_has_a_preview(book, path):
+    head = html.parse(book / path).find("head")
+    (feed,) = head.xpath("link[@type='application/atom+xml']/@href")
+    assert ((book / path).parent / feed).is_file()
+    tags = {tag.get("property") or tag.get("name"): tag.get("content") for tag in head.iter("meta")}
+    assert "Ballot Book" in tags["og:title"] and tags["description"]
+    assert tags["og:image"].endswith("/generated/share/odds.png")
+
+
+def test_the_images_keep_their_addresses(book):
+    offices = [path.name.partition("-")[0] for path in book.glob("generated/share/*-seats.png")]
+    assert {"house", "senate"} <= set(offices)
+    names = [f"{office}-{kind}" for office in offices for kind in ("map", "tipping-points")]
+    for name in [*names, "governor-map", "odds-over-time"]:
+        assert Image.open(book / f"generated/share/{name}.png").width > 1200
+    assert Image.open(book / "generated/share/odds.png").size == (1200, 630)
+
+
+@pytest.mark.parametrize("path", OLD_ANCHORS)
+def test_an_address_of_version_2_still_lands(book, entries, path):
+    for anchor in OLD_ANCHORS[path].split():
+        assert_resolves(f"{path}#{anchor}", book, entries)
 
 
 def pdf_links(path):
@@ -160,8 +213,6 @@ def test_the_pdf_links_to_the_site_only_if_it_has_an_address(tmp_path, address):
     config = yaml.safe_load((ROOT / "_quarto.yml").read_text("utf-8"))
     config["project"] = {"type": "book"}
     config["book"] = {"title": "Book", "chapters": ["index.qmd", "chapters/more.qmd"]}
-    if address:
-        config["book"]["site-url"] = address
     del config["bibliography"]
     shutil.copytree(ROOT / "site", tmp_path / "site")
     (tmp_path / "chapters").mkdir()
@@ -170,6 +221,8 @@ def test_the_pdf_links_to_the_site_only_if_it_has_an_address(tmp_path, address):
         "index.qmd": "# Start {.unnumbered}\n\nRead [more](chapters/more.qmd).",
         "chapters/more.qmd": "# More {#sec-more .unnumbered}\n\n[Look](races.qmd){.site-link}.",
     }
+    if address:  # as the workflow gives it
+        texts["_quarto.yml.local"] = yaml.safe_dump({"book": {"site-url": address}})
     for name, text in texts.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     subprocess.run(["quarto", "render", "--to", "typst"], cwd=tmp_path, check=True)

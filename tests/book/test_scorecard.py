@@ -13,10 +13,10 @@ def blind():
 
 
 def test_each_card_sets_the_result_beside_version_1(blind):
-    cards = front.cards(blind)
-    assert [card["figure"] for card in cards] == ["260–173", "56–44", "30–20", "49%"]
-    assert "234" in cards[0]["meaning"] and "Uncalled: 2" in cards[0]["detail"]
-    assert cards[1]["dots"] == [56, 0, 44] and {sum(card["dots"]) for card in cards} == {100}
+    cards = front.result_cards(blind.chambers, "", "It gave")
+    assert [card["figures"] for card in cards] == [["260", "173"], ["56", "44"], ["30", "20"]]
+    assert cards[0]["detail"] == "It gave Democrats 95 in 100, and about 234 seats"
+    assert cards[0]["call"] == "2 still uncalled" and cards[1]["dots"] == [56, 0, 44]
 
 
 def test_the_league_lists_each_rival_beside_our_forecast_of_its_day(blind, monkeypatch):

@@ -119,8 +119,9 @@ def test_turnout_moves_the_vote_only_where_it_surprises_unevenly():
     assert shift[["OH", "PA"]].tolist() == pytest.approx([0.05, 0])
 
 
-def test_a_replay_that_scores_differently_is_not_the_first():
-    first = pd.read_csv(verdict.FIRST_REPLAY).drop(columns="commit")
-    assert verdict.is_first_replay(first)
-    assert not verdict.is_first_replay(first.assign(brier=first["brier"] - 0.0001))
-    assert not verdict.is_first_replay(first[1:])
+def test_release_v2_holds_that_versions_first_replay():
+    """In the Senate and among governors, where the same races are scored."""
+    first = pd.read_csv(DATA / "releases/first-replay.csv").query("as_of == '2026-11-02'")
+    frozen = score_files(DATA / "releases/v2/2026-11-02").card.scores
+    errors = [t.set_index("office")["share_mae"][["senate", "governor"]] for t in (first, frozen)]
+    assert errors[0].tolist() == pytest.approx(errors[1].tolist(), abs=1e-5)

@@ -9,14 +9,14 @@ import pandas as pd
 from ballotbook.book import show
 from ballotbook.calendar import cycle_of, first_day
 from ballotbook.display import odds, tables, words
-from ballotbook.display.tables import MISSING, Markup
+from ballotbook.display.tables import Markup
+from ballotbook.explorers import results
 from ballotbook.history.folder.files import own_days, own_states, party_codes, read_file
 from ballotbook.history.folder.news import NEW_LINES, news_by
 from ballotbook.history.folder.results import AWAITING, DECIDED
 from ballotbook.races.result import Forecast
 from ballotbook.reads import data_file
 from ballotbook.settings import cycle_setting
-from ballotbook.uploads.results import read_results
 
 AT_RISK = ["known_on", "state", "favours", "seats_aimed_at", "status", "note", "source"]
 PARTIES = {"D": "Democrats", "R": "Republicans"}
@@ -26,29 +26,23 @@ def odd_year(forecast: Forecast) -> pd.DataFrame:
     """Its races as a reader wants them, each with its odds or its result."""
     cycle, races = cycle_of(forecast.as_of), odds.with_favourite(forecast.races)
     early = races[races["election_date"].dt.year < cycle].sort_values(["election_date", "race_id"])
-    provisional = set()
-    if (early["status"] == DECIDED).any():
-        results, _ = read_results(data_file(f"{cycle}/results.csv"), races)
-        provisional = set(results.loc[results["provisional"].eq(True), "race_id"])
-    return pd.DataFrame(_odd_year_row(race, provisional) for race in early.itertuples())
+    known = results.of_races(forecast)
+    return pd.DataFrame(_odd_year_row(race, known.get(race.race_id)) for race in early.itertuples())
 
 
-def _odd_year_row(race: Any, provisional: set[str]) -> dict[str, object]:
-    day, label = words.day(race.election_date, year=False), odds.label(race)
-    state, (lead, interval) = f"Votes on {day}", tables.leads(race)
+def _odd_year_row(race: Any, result: Any) -> dict[str, object]:
+    day, (lead, interval) = words.day(race.election_date, year=False), tables.leads(race)
+    state = f"Votes on {day}"
     if race.status == AWAITING:
         state = f"Voted on {day}, and awaits a result"
     elif race.status == DECIDED:
-        state = (
-            f"Decided, on a {'provisional' if race.race_id in provisional else 'certified'} count"
-        )
-        label, interval = f"{race.favourite} won", MISSING
+        state = f"Decided, on a {'provisional' if result.provisional else 'certified'} count"
         if pd.notna(race.dem_share):
-            lead = words.margin(race.dem_share, race.dem_side, race.rep_side, 1)
+            lead = odds.margin(race, race.dem_share, 1)
     return {
         "Race": tables.race_link(race.race_id),
         "Where it stands": state,
-        "Odds or result": Markup(f"[{label}]{{.odds .{race.band}}}"),
+        "Odds or result": Markup(f"[{odds.label(race)}]{{.odds .{race.band}}}"),
         "Lead": lead,
         "80% interval": interval,
     }

@@ -12,13 +12,11 @@ from ballotbook.paths import RELEASES
 from ballotbook.reads import data_file
 from ballotbook.scorecard.card import PARTS
 from ballotbook.scorecard.files import Scored, score_files
-from ballotbook.stats.scores import resampled_mean, score_by
+from ballotbook.stats.scores import resampled_mean
 
 BLIND_YEAR = 2026
 BLIND_RELEASE = RELEASES / "v1"
 EVE = election_eve(BLIND_YEAR)
-FIRST_REPLAY = RELEASES / "first-replay.csv"
-MARKS = ["brier", "log_loss", "share_mae", "coverage80"]
 
 
 @cache  # Many chapters ask for it in one process, and none changes it.
@@ -92,18 +90,3 @@ def turnout_shift(counties: pd.DataFrame) -> pd.Series:
         return (ballots * counties["dem_share"]).groupby(state).sum() / ballots.groupby(state).sum()
 
     return share("actual") - share("turnout")
-
-
-def replay_scores(races: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
-    """The blind year's rows of a backtest, scored as `first-replay.csv` holds them."""
-    races, seats = (t[(t["cycle"] == BLIND_YEAR) & (t["model"] == "final")] for t in (races, seats))
-    scores = score_by(races, ["as_of", "office"])[["as_of", "office", "races", *MARKS]]
-    totals = seats[["as_of", "office", "dem_seats", "seats_lo80", "seats_hi80"]]
-    return scores.merge(totals, validate="one_to_one").round(5)
-
-
-def is_first_replay(scores: pd.DataFrame) -> bool:
-    first = pd.read_csv(FIRST_REPLAY).drop(columns="commit")
-    numbers = first.select_dtypes("number").columns
-    same_rows = first[["as_of", "office"]].equals(scores[["as_of", "office"]].astype(str))
-    return same_rows and np.allclose(first[numbers], scores[numbers].astype(float), 0, 2e-5)
