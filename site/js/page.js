@@ -64,7 +64,7 @@ function figure({ title, alt, note }) {
 }
 
 /** A map has its `height` as a part of its width, and a button for each of its `views`. */
-async function enliven(figure, spec, { data, height, views }, signals) {
+function enliven(figure, spec, { data, height, views }, signals) {
   const frame = figure.querySelector(".live");
   if (height) spec = { ...spec, height: Math.min(spec.height, height * frame.clientWidth) };
   const drawn = draw(frame, spec, data, signals);

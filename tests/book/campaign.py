@@ -18,7 +18,7 @@ NEWS = [
     "2027-04-02,2028-senate-GA,incumbent_running,yes,,https://www.example.org/story",
     "2027-05-01,2028-senate-OH,incumbent,Nan Nutmeg,,",
     "2027-05-02,2028-senate-OH,incumbent_running,no,,",
-    "2027-06-01,2028-senate-TX-special,vacancy,R,,",
+    "2027-06-01,2028-senate-NJ-special,vacancy,D,,",
     *(f"2027-06-01,2028-house-MD-0{n},pres24_dem_2p,0.6,," for n in range(1, 9)),
     "2027-09-01,2027-governor-KY,dem_candidate,Cy Cedar,,",
     "2027-09-01,2027-governor-KY,rep_candidate,Di Dogwood,,",

@@ -7,6 +7,7 @@ from book.campaign import DAY, campaign
 
 from ballotbook.book import downloads
 from ballotbook.book.downloads import DICTIONARY, folder_credits, peer_scores, pinned, repairs
+from ballotbook.calendar import live_cycle
 from ballotbook.election.run import run
 from ballotbook.paths import DATA
 from ballotbook.publish import edition
@@ -17,7 +18,11 @@ from ballotbook.sources.download import catalogue
 def test_every_shipped_input_is_credited():
     for folder in DATA.glob("[0-9][0-9][0-9][0-9]"):
         credited = {"credits.csv", *pd.read_csv(folder / "credits.csv")["file"]}
-        assert {path.name for path in folder.glob("*.csv")} == credited
+        held = {path.name for path in folder.glob("*.csv")}
+        assert {name for name in credited if name.endswith(".csv")} <= held
+        # The live cycle's results need a credit only once it is closed.
+        late = {"results.csv", "ballots.csv", "winners.csv"}
+        assert held - credited <= (late if folder.name == str(live_cycle()) else set())
     # A table that the project works out for itself comes from no repository.
     assert folder_credits().drop(columns="Pinned copy").notna().all(axis=None)
 
@@ -70,4 +75,5 @@ def test_the_live_cycle_has_its_own_folder_with_the_record_as_one_table(invented
 def test_the_dictionary_names_every_model_of_the_backtests():
     meanings = pd.read_csv(DICTIONARY).query("column == 'model'").set_index("table")["meaning"]
     for name, table in backtest_tables().items():
-        assert set(table["model"]) <= set(re.findall(r"\w+", meanings[f"{name}.csv"]))
+        if "model" in table:
+            assert set(table["model"]) <= set(re.findall(r"\w+", meanings[f"{name}.csv"]))

@@ -11,6 +11,7 @@ from editing import append
 
 from ballotbook.book import ballot, feed, polls, show, trend, updates, verdicts
 from ballotbook.election.run import run
+from ballotbook.explorers import redraws
 from ballotbook.live.record import Record, odds_of, write_record
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
@@ -119,12 +120,12 @@ def test_a_map_is_at_risk_from_its_day_until_it_is_drawn(folder, shown):
         path, f"2027-08-01,Maryland,R,,{MARKUP},javascript:alert(1)", ",NY,,,,https://a.org/(b c)"
     )
     days = [date(2027, month, 1) for month in (5, 6, 8)]
-    states = [" ".join(ballot.maps_at_risk(day)["state"]) for day in days]
+    states = [" ".join(redraws.maps_at_risk(day)["state"]) for day in days]
     assert states == ["MD MS NY", "MS NY", "MD MS NY"]
     ballot.show_maps_at_risk(DAY)
     assert "\\<img" in shown[0] and "javascript" not in shown[0] and "/%28b%20c%29)" in shown[0]
     path.unlink()
-    assert ballot.maps_at_risk(DAY).empty
+    assert redraws.maps_at_risk(DAY).empty
 
 
 def test_the_polls_of_a_race_make_its_average(folder):

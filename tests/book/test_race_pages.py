@@ -35,7 +35,7 @@ def said(invented):
         ("2028-senate-WI", ["The seat is open", "not running again", "1 April 2027"], []),
         ("2028-senate-GA", ["and is running again", "example.org"], ["such holders"]),
         ("2028-senate-PA", ["such holders run again"], ["Not yet known", "News"]),
-        ("2028-senate-TX-special", ["special election", "fell vacant", "Harris County"], []),
+        ("2028-senate-NJ-special", ["special election", "fell vacant", "Bergen County"], []),
         ("2028-house-MD-01", ["has a new map", "D+20 for president in 2024"], ["may be redrawn"]),
         ("2028-house-MS-02", ["favour Republicans, and this seat is a target"], ["a new map"]),
         ("2028-house-MS-01", ["may be redrawn", "Win number"], ["target", "election night"]),

@@ -184,7 +184,11 @@ def test_every_term_of_the_glossary_is_found_in_the_plural(page):
 
 def test_american_spellings_find_the_books_own(page):
     box = tool(page, "glossary.html")
-    for typed, printed in {"favored": "favour", "center": "centre", "license": "licence"}.items():
+    for typed, printed in {
+        "favored": "favour",
+        "centered": "centred",
+        "license": "licence",
+    }.items():
         box.fill(typed)
         expect(page.locator(".found mark", has_text=printed).first).to_be_visible(timeout=20_000)
         expect(page.locator(".tool [role=status]")).to_be_empty()

@@ -197,7 +197,7 @@ def test_the_table_for_election_night_prints_alone_and_whole(page):
     expect(page.locator(".sheet tbody tr:visible")).to_have_count(10)
     page.get_by_role("button", name="Print this table").click()
     text = " ".join(sheet.extract_text() for sheet in pypdf.PdfReader(io.BytesIO(page.pdf())).pages)
-    counties = re.findall(r"(\w+)\sCounty\s", text)
+    counties = re.findall(r"([A-Z]\w+)\sCounty\s", text)
     assert text.startswith("Pennsylvania (president)") and "Counted" in text
     assert (counties[0], counties[-1]) == ("Adams", "York") and text.count(" votes") > 67
     assert "Search" not in text and "becomes" not in text

@@ -115,7 +115,9 @@ def folder_credits() -> pd.DataFrame:
         year = credits.parent.name
         for row in pd.read_csv(credits, keep_default_na=False).itertuples():
             name = Path(row.file).stem.replace("_", " ").capitalize()
-            file = _link(Path("data", year, row.file), f"inputs-{year}", f"{name}, {year}")
+            file: object = f"{name}, {year}"
+            if (credits.parent / row.file).is_file():
+                file = _link(Path("data", year, row.file), f"inputs-{year}", f"{name}, {year}")
             place = f"{row.repo}/tree/{row.commit}" if row.commit else row.repo
             source = _repository(row.repo, [f"{GITHUB}/{place}"]) if row.repo else None
             rows.append([file, row.publisher, source, row.licence])

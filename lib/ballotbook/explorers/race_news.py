@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -11,10 +11,9 @@ import pandas as pd
 
 from ballotbook.display import words
 from ballotbook.explorers.explorer import Block, Cell
-from ballotbook.history.folder.files import own_days, own_states, read_file
+from ballotbook.explorers.redraws import PARTIES, maps_at_risk
 from ballotbook.history.folder.lines import STATE
-from ballotbook.history.folder.news import NEW_LINES, news_by
-from ballotbook.reads import data_file
+from ballotbook.history.folder.news import news_by
 
 # What each field's value is called. The rest are worded in `_headline`.
 LABELS = {
@@ -33,7 +32,6 @@ HEADLINES = {
     ("incumbent_running", ""): "The holder may or may not run",
     ("contest", "dem_v_rep"): "Both parties contest the seat",
 }
-PARTIES = {"D": "Democrats", "R": "Republicans"}
 
 
 class Item(NamedTuple):
@@ -50,11 +48,7 @@ def by_race(year: int, day: date, races: pd.DataFrame) -> dict[str, list[Item]]:
     for row in news.itertuples():
         for race_id in electors if "president" in row.race_id else [row.race_id]:
             found[race_id].append(Item(row.known_on, _headline(row), row.note, row.source))
-    new_maps = news[news["field"].str.fullmatch(NEW_LINES)]
-    for risk in _maps_at_risk(year, day):
-        redrawn = new_maps.loc[new_maps["race_id"].str[STATE] == risk.state, "known_on"]
-        if (redrawn >= risk.known_on).any():
-            continue
+    for risk in maps_at_risk(day).itertuples():
         for race in races.query("office == 'house' and state == @risk.state").itertuples():
             found[race.race_id].append(_risk(risk, race))
     return found
@@ -90,20 +84,9 @@ def _headline(row: Any) -> str:
             return f"A new map, on which it voted {lead} for president in 20{field[4:6]}"
 
 
-def _maps_at_risk(year: int, day: date) -> Iterator[Any]:
-    """The latest word on each state."""
-    if not data_file(f"{year}/maps_at_risk.csv").exists():
-        return iter(())
-    table = read_file(year, "maps_at_risk.csv", "known_on state")
-    texts = {name: table.text(name) for name in ("favours", "districts", "note", "source")}
-    rows = pd.DataFrame(texts).assign(known_on=own_days(table, "known_on"), state=own_states(table))
-    rows = rows[rows["known_on"] <= pd.Timestamp(day)].sort_values("known_on")
-    return rows.drop_duplicates("state", keep="last").itertuples()
-
-
 def _risk(risk: Any, race: Any) -> Item:
     headline = f"{words.STATES[risk.state]}’s map may be redrawn"
-    if party := PARTIES.get(risk.favours.upper()):
+    if party := PARTIES.get(risk.favours):
         headline += f" to favour {party}"
     if race.race_id[STATE.start :] in risk.districts.upper():
         headline += ", and this seat is a target"
