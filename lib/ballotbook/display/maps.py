@@ -121,7 +121,7 @@ def race_counties() -> alt.LayerChart:
         .encode(
             colour,
             alt.Size("size:Q", legend=None).scale(
-                domain=[0, 1], range=[0, alt.ExprRef("5 * width")]
+                domain=[0, 1], range=[0, alt.ExprRef("5 * height")]
             ),
             longitude="x:Q",
             latitude="y:Q",

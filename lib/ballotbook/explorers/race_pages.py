@@ -24,7 +24,7 @@ from ballotbook.scorecard import verdict
 POPULATIONS = {"lv": "likely voters", "rv": "registered voters", "a": "adults"}
 
 
-def write(forecasts: Mapping[int, Forecast]) -> None:
+def write(forecasts: Mapping[int, Forecast]) -> dict[int, "Pages"]:
     charts = {
         "steps": race_charts.steps(),
         "odds": race_charts.odds_path(),
@@ -33,8 +33,9 @@ def write(forecasts: Mapping[int, Forecast]) -> None:
     }
     races = pd.concat(forecast.races for forecast in forecasts.values())
     by_state = rows_by(races.sort_values("race_id"), "state")
-    listings = [Pages(year, forecast).listing(by_state) for year, forecast in forecasts.items()]
-    explorer.write("races", listings, charts)
+    cycles = {year: Pages(year, forecast) for year, forecast in forecasts.items()}
+    explorer.write("races", [pages.listing(by_state) for pages in cycles.values()], charts)
+    return cycles
 
 
 class Pages:
@@ -47,7 +48,7 @@ class Pages:
         self.redrawn = redrawn_states(year, self.day)
         self.news = race_news.by_race(year, self.day, self.races)
         self.results, self.trends = results.of_races(forecast), Trends(forecast)
-        self.steps = rows_by(forecast.steps)
+        self.steps, self.has_polls = rows_by(forecast.steps), not forecast.polls.empty
         self.counties = rows_by(race_votes.county_rows(forecast))
         polls = forecast.polls.assign(day=epoch_days(forecast.polls["field_date"]))
         self.polls = rows_by(polls.sort_values(["end_date", "weight"], ascending=False))
@@ -70,7 +71,7 @@ class Pages:
         key, dateline = race.race_id, f"Election of {words.day(race.election_date)}"
         if race.status != DECIDED:
             dateline += f" · {'replay' if self.is_over else 'forecast'} as of {words.day(self.day)}"
-        summary = self._summary(race)
+        summary = self.summary(race)
         if self.is_over or key in self.results:
             summary = race_words.outcome(race, self.results.get(key), self.winners.get(key))
         return Entry(
@@ -91,10 +92,14 @@ class Pages:
             },
         )
 
-    def _summary(self, race: Any) -> str:
+    def summary(self, race: Any) -> str:
         has_new_lines = race.office == "house" and race.state in self.redrawn
         trial_heats = any(poll.trial_heat for poll in self.polls[race.race_id])
         return race_words.summary(race, has_new_lines, trial_heats)
+
+    def steps_block(self, race: Any) -> Block:
+        is_bare = not (self.has_polls or self.ratings[race.race_id])
+        return _steps(race, self.steps[race.race_id], is_bare)
 
     def _row(self, race: Any) -> dict[str, Any]:
         """Its `cells` in the list, and the `order` that each sorts by."""
@@ -125,12 +130,12 @@ class Pages:
             blocks.append(_standing(race))
             if self.is_over:
                 title = f"The replay, as of {words.day(self.day)}"
-                blocks[-1] |= {"title": title, "text": self._summary(race)}
+                blocks[-1] |= {"title": title, "text": self.summary(race)}
         blocks += self.trends.blocks(race, self.polls[key])
         if self.news[key]:
             blocks.append(race_news.block(self.news[key]))
         if race.contested:
-            blocks.append(steps_block(race, self.steps[key]))
+            blocks.append(self.steps_block(race))
         if pd.notna(race.votes):
             blocks.append(race_votes.totals(race))
         if len(counties := self.counties[key]) > 1:
@@ -182,14 +187,14 @@ def _counted(race: Any, result: Any) -> str:
     return odds.margin(race, result.actual_share, 1) if pd.notna(result.actual_share) else MISSING
 
 
-def steps_block(race: Any, steps: Sequence[Any]) -> Block:
+def _steps(race: Any, steps: Sequence[Any], is_bare: bool) -> Block:
+    """With no poll of any race and no rating, the polls' step is only the mean of wide draws."""
     rows, before = [], 0.0
     for step in steps:
         share = race.dem_share if step is steps[-1] else step.share
         after = round(lead(share), 2)
-        is_bare = step.step.startswith("Polls") and not race.dem_candidate + race.rep_candidate
         rows.append({
-            "step": "Allowing for doubt" if is_bare and not race.polls else step.step,
+            "step": "Allowing for doubt" if is_bare and step.step.startswith("Polls") else step.step,
             "before": before, "after": after, "label": odds.margin(race, share, 1),
             "towards": odds.PARTY_COLOURS[race.dem_side if after > before else race.rep_side],
         })  # fmt: skip
