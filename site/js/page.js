@@ -27,7 +27,7 @@ export async function showPage(article, entry, folder, { charts, digits }) {
     const links = page.related.map((link) => linked(...link));
     const [opening, rest] = page.summary.split("\n");
     article.append(
-      element("p", { class: "note dateline" }, page.dateline),
+      element("p", { class: "note when" }, page.dateline),
       element("p", { class: "standfirst" }, opening),
     );
     if (rest) article.append(element("p", {}, rest));

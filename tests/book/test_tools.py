@@ -96,7 +96,7 @@ def test_a_race_shows_version_1_beside_the_replay(page):
     races = odds.with_favourite(verdict.released("races"))
     (texas,) = races.query("race_id == '2026-senate-TX'").itertuples()
     tool(page, "races.html#2026-senate-TX")
-    expect(page.locator(".entry tr", has_text="Version 1")).to_contain_text(odds.label(texas))
+    expect(page.locator(".entry tr", has_text="First forecast")).to_contain_text(odds.label(texas))
     expect(page.locator(".entry tr", has_text="Replay")).to_contain_text("knowing the result")
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import altair as alt
 import pandas as pd
 
-from ballotbook.calendar import REPLAY_CYCLE, is_midterm, last_finished_cycle
+from ballotbook.calendar import REPLAY_CYCLE, has_results, is_midterm, last_finished_cycle
 from ballotbook.display import maps, theme, words
 from ballotbook.display.tables import MISSING
 from ballotbook.explorers import explorer, race_votes, results
@@ -56,7 +56,7 @@ def history_chart(last_year: int) -> alt.LayerChart:
         alt.Chart(alt.NamedData("ranges"))
         .mark_bar(width=9, opacity=0.3)
         .encode(x, y, colour, y2="high:Q"),
-        past.mark_line(strokeWidth=1.5),
+        past.transform_filter(alt.datum.kind != "Replay").mark_line(strokeWidth=1.5),
         past.mark_point(size=80, opacity=1).encode(shape),
         hollows.encode(shape, color=alt.value("white")),
     ).properties(height=220)
@@ -65,7 +65,9 @@ def history_chart(last_year: int) -> alt.LayerChart:
 def write(forecasts: Mapping[int, Forecast]) -> None:
     year, live = next(iter(forecasts.items()))
     ours = [
-        forecast.counties.assign(year=its_year, kind="Forecast" if its_year == year else "Replay")
+        forecast.counties.assign(
+            year=its_year, kind="Replay" if has_results(its_year) else "Forecast"
+        )
         for its_year, forecast in forecasts.items()
     ]
     blind = verdict.released("counties").assign(year=REPLAY_CYCLE, kind="")
@@ -79,7 +81,7 @@ def write(forecasts: Mapping[int, Forecast]) -> None:
         _entry(live, races, counted, *(its[fips] for its in rows))
         for fips in live.counties.sort_values("ballots", ascending=False)["fips"]
     ]
-    columns = ["County", f"{year} forecast", f"{counted} result"]
+    columns = ["County", explorer.cycle_name(year), f"{counted} result"]
     charts = {"history": history_chart(year)}
     explorer.write("counties", [Listing(columns, entries, via="Includes")], charts, digits=3)
     # In ten files, so that a search fetches only a tenth of them.
@@ -148,7 +150,7 @@ def _entry(
         order=[name, round(county.turnout, 4), round(result.turnout, 4) if result else 0],
         names={called: round(people / 1000) for called, people in sizes.items()},
         keywords=" ".join([state, county.state, INITIALS.get(county.fips, "")]),
-        dateline=f"Forecast as of {words.day(live.as_of)}",
+        dateline=f"{county.kind} as of {words.day(live.as_of)}",
         summary=_summary(county, counted, result),
         related=[] if county.state == "DC" else [(f"{state}’s House races", f"races.html?{house}")],
         blocks=blocks,
@@ -157,8 +159,8 @@ def _entry(
 
 def _summary(county: Any, counted: int, result: Any) -> str:
     expected = (
-        f"Our forecast for {county.year} is about {about(county.ballots)} ballots, from "
-        f"{words.percent(county.turnout)} of its adult citizens."
+        f"Our {explorer.cycle_name(county.year)} expects about {about(county.ballots)} ballots, "
+        f"from {words.percent(county.turnout)} of its adult citizens."
     )
     cast = f"We hold no count for {counted}."
     if result:
@@ -177,13 +179,13 @@ def _rate(row: Any) -> str:
 
 def _forecasts(said: list[Any], past: list[Any]) -> Block:
     """The latest year first, and in each its result."""
-    names = {"": explorer.BLIND, "Replay": explorer.REPLAY}
     rows = []
     for row in past:
         if row.year >= REPLAY_CYCLE:
             name = f"{row.year} result" + ("\nprovisional" if row.provisional else "")
             rows.append([name, words.percent(row.turnout), about(row.ballots)])
     for row in said:
+        names = {"": explorer.BLIND, "Replay": explorer.replay_label(row.year)}
         low, high = row.turnout_lo80, row.turnout_hi80
         rows.append([
             f"{row.year} {names.get(row.kind, row.kind).lower()}",

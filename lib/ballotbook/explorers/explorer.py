@@ -24,7 +24,7 @@ from ballotbook.publish.edition import GENERATED
 from ballotbook.races.result import Forecast
 
 SITE_DATA = GENERATED / "site"
-BLIND, REPLAY = "Version 1\nbuilt blind, after the vote", "Replay\nmade knowing the result"
+BLIND = "First forecast\nbuilt blind, after the vote"
 
 type Block = dict[str, Any]
 # Text, whose second line is set small, or that and the address to which it links.
@@ -64,6 +64,12 @@ def forecasts(asked: str = "") -> dict[int, Forecast]:
 
 def cycle_name(year: int) -> str:
     return f"{year} {'replay' if has_results(year) else 'forecast'}"
+
+
+def replay_label(year: int) -> str:
+    """No fit has seen the live cycle's results."""
+    how = "worked out after the vote" if year == live_cycle() else "made knowing the result"
+    return f"Replay\n{how}"
 
 
 def rows_by(table: pd.DataFrame, key: str = "race_id") -> dict[str, list[Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from ballotbook.calendar import REPLAY_CYCLE, has_results, live_cycle
+from ballotbook.calendar import REPLAY_CYCLE, has_results
 from ballotbook.display import maps, odds, race_charts, tables, words
 from ballotbook.display.drawing import Spec, as_spec
 from ballotbook.display.race_charts import epoch_days, lead
@@ -157,8 +157,7 @@ class Pages:
         if last := self.trends.last_published.get(key):
             said[f"Our last forecast\npublished {words.day(last.as_of)}"] = _as_race(last, race)
         if race.contested:
-            is_refitted = self.year != live_cycle()
-            said[explorer.REPLAY if is_refitted else "Replay\nworked out after the vote"] = race
+            said[explorer.replay_label(self.year)] = race
         rows = [[name, odds.label(row), *tables.leads(row)] for name, row in said.items()]
         note = ""
         if result := self.results.get(key):
@@ -193,8 +192,9 @@ def _steps(race: Any, steps: Sequence[Any], is_bare: bool) -> Block:
     for step in steps:
         share = race.dem_share if step is steps[-1] else step.share
         after = round(lead(share), 2)
+        name = "Allowing for doubt" if is_bare and step.step.startswith("Polls") else step.step
         rows.append({
-            "step": "Allowing for doubt" if is_bare and step.step.startswith("Polls") else step.step,
+            "step": name,
             "before": before, "after": after, "label": odds.margin(race, share, 1),
             "towards": odds.PARTY_COLOURS[race.dem_side if after > before else race.rep_side],
         })  # fmt: skip
