@@ -1,6 +1,7 @@
 """Run a chapter, and write the Markdown that Quarto's Jupyter engine would have made of it."""
 
 import re
+import sys
 import warnings
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ CODE = re.compile(
 )
 # Quarto has many more, and one that is not handled here must not be passed over in silence.
 OPTIONS = {"echo", "include", "label", "tags"}
+UNLIKE_QUARTO = "Plain `quarto render` garbles inline text that is empty or has a line break:"
 
 
 def with_includes(chapter: Path) -> str:
@@ -67,6 +69,8 @@ def _run(shell: InteractiveShell, cell: str) -> list[str]:
 
 def _inline(value: object) -> str:
     is_text = isinstance(value, str)
+    if is_text and (not value or "\n" in value):
+        print(f"{UNLIKE_QUARTO} {value!r}", file=sys.stderr)
     return re.sub(r"[\\`*_{}\[\]()>#+,\-.!]", r"\\\g<0>", str(value)) if is_text else str(value)
 
 

@@ -48,6 +48,7 @@ class Copy:
             [*map(str, command)], cwd=self.home, env=self.variables, capture_output=True, text=True
         )
         assert run.returncode == 0, run.stdout + run.stderr
+        assert "garbles" not in run.stderr, run.stderr
         return run.stdout
 
     def command(self, *arguments):

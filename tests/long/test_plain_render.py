@@ -7,6 +7,11 @@ import subprocess
 import pypdf
 from rehearsal import ROOT, copy_project
 
+# How Jupyter names and counts its cells, and how Vega counts the charts that a process has drawn.
+INCIDENTAL = (
+    r' id="(\w{8}|(cell-)?headlines)"(?= class="cell)| data-execution_count="\d+"|(?<=clip)\d+'
+)
+
 
 def files(book):
     return {path.relative_to(book) for path in book.rglob("*") if path.is_file()}
@@ -15,10 +20,8 @@ def files(book):
 def content(path):
     if path.suffix == ".pdf":
         return [page.extract_text() for page in pypdf.PdfReader(path).pages]
-    if path.suffix == ".html":
-        # Jupyter numbers its cells, and names them at random.
-        text = re.sub(r' data-execution_count="\d+"', "", path.read_text("utf-8"))
-        return re.sub(r'<div id="\w{8}" class="cell"', '<div class="cell"', text).split()
+    if path.suffix in (".html", ".svg"):
+        return re.sub(INCIDENTAL, "", path.read_text("utf-8")).split()
     return path.read_bytes()
 
 
@@ -27,7 +30,9 @@ def test_quarto_alone_makes_the_same_book(tmp_path):
     for local in ROOT.glob("_quarto.yml.local"):
         (tmp_path / local.name).write_bytes(local.read_bytes())
     variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    subprocess.run(["quarto", "render"], cwd=tmp_path, env=variables, check=True)
+    subprocess.run(
+        ["quarto", "render", "--log-level", "warning"], cwd=tmp_path, env=variables, check=True
+    )
     ours, plain = ROOT / "_book", tmp_path / "_book"
     assert files(plain) == files(ours) and len(files(ours)) > 300
     assert [
