@@ -64,14 +64,19 @@ local for_pdf = {
   end,
 }
 
+-- The front page writes these, since only a chapter learns the day and the odds.
+local function include(place, name)
+  local file = io.open(quarto.project.directory .. "/generated/" .. name)
+  if file then
+    quarto.doc.include_text(place, file:read("a"))
+    file:close()
+  end
+end
+
 local for_site = {
   Pandoc = function(document)
-    -- The front page writes the masthead, since only a chapter learns the as-of date.
-    local masthead = io.open(quarto.project.directory .. "/generated/masthead.html")
-    if masthead then
-      quarto.doc.include_text("before-body", masthead:read("a"))
-      masthead:close()
-    end
+    include("in-header", "head.html")
+    include("before-body", "masthead.html")
     return document
   end,
 }
