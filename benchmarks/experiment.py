@@ -12,7 +12,8 @@ DESIGN = "import ballotbook as bb; design = bb.design(priors={'state': (0.08, 0.
 
 for name, call in (
     ("a new forecast", "forecast(design=design)"),
-    ("all backtests", "experiment(design)"),
+    ("the autumn's backtests", "experiment(design)"),
+    ("every horizon's", "experiment(design, whole_campaign=True)"),
 ):
     seconds, _ = measure(sys.executable, "-c", f"{DESIGN}bb.{call}", repeats=1)
     print(f"from a changed prior to {name}: {seconds:.0f} s", flush=True)

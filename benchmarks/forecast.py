@@ -41,7 +41,7 @@ def report(name, *arguments, **options):
 
 
 def many_polls(path, count):
-    """Synthetic polls of the real races, each by a firm of its own."""
+    """Synthetic polls of the real races, by 400 firms."""
     rng, races = np.random.default_rng(0), pd.read_csv(path.parent / "out/races.csv")
     rows = races.query("contested and dem_side == 'D' and rep_side == 'R'").sample(
         count, replace=True, random_state=0
@@ -56,7 +56,6 @@ def many_polls(path, count):
 
 def main(home):
     forecast = ["forecast", "--out", home / "out"]
-    report("forecast of 2028", *forecast, "--as-of", "2027-01-01")
     report("forecast, ten times the draws", *forecast, "--sims", 10 * SIMS, repeats=1)
     ours = report("forecast", *forecast)
     places = pd.read_csv(home / "out/races.csv")["contested"].sum()
@@ -64,9 +63,11 @@ def main(home):
     draw = f"import numpy; numpy.random.default_rng(0).standard_normal(({SIMS}, {places}))"
     floor, _ = measure(sys.executable, "-c", draw)
     print(f"  which is {ours / floor:.1f} times NumPy's {floor:.2f} s")
-    for count in (500, 5000):
+    replay = [*forecast, "--as-of", "2026-11-02"]
+    report("replay of 2026, with its polls", *replay)
+    for count in (500, 5000, 50000):
         polls = many_polls(home / "polls.csv", count)
-        report(f"forecast with {count:,} more polls", *forecast, "--polls", polls, repeats=1)
+        report(f"  and {count:,} more", *replay, "--polls", polls, repeats=1)
     report("score", "score", DATA / "2026/results.csv", "--forecast", "v1", "--out", home / "card")
     slowest = max(measure(BALLOTBOOK, name, "--help")[0] for name in COMMANDS)
     print(f"slowest --help: {slowest:.2f} s")

@@ -49,7 +49,7 @@ def weave(chapter: Path, parameters: dict[str, str]) -> dict[str, str]:
                 shell.push(parameters)
             # The PDF lists no code.
             made = {
-                "html": _cell(code["cell"] * options.get("echo", True), outputs, options),
+                "html": _cell(code["cell"] if options.get("echo", True) else "", outputs, options),
                 "typst": _cell("", outputs, options),
             }
         woven = {to: woven[to] + text[end : code.start()] + made[to] for to in FORMATS}

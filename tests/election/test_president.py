@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from corruption import corrupted
 
-from ballotbook.election.backtest import autumn
+from ballotbook.book.backtests import in_autumn
 from ballotbook.election.president import offices_asked, only
 from ballotbook.election.run import load_cycle, run, run_cycle
 from ballotbook.errors import BallotBookError
@@ -57,7 +57,7 @@ def test_a_date_that_cannot_be_served_says_why(office, day, cause):
 
 
 def test_the_backtest_covers_every_place_on_both_days():
-    ours = autumn("races").query("office == 'president' and model != 'poll_average'")
+    ours = in_autumn("races").query("office == 'president' and model != 'poll_average'")
     table = pd.concat([ours, BINOMIAL.load()["races"]])
     counts = table.groupby(["model", "as_of"]).size().unstack()
     assert counts.shape[1] == 14

@@ -47,7 +47,7 @@ def show_maps_at_risk(day: date) -> None:
     if rows.empty:
         return
     show.markdown("::: at-risk\n" + "\n".join(map(_risk_item, rows.itertuples())) + "\n:::")
-    show.note("These are model-labelled: a language model wrote them down from the sources linked.")
+    show.note("This list began as model-labelled: a language model read the sources linked.")
 
 
 def _risk_item(row: Any) -> str:

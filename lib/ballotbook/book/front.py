@@ -14,7 +14,6 @@ from ballotbook.races.result import Forecast
 
 type Card = dict[str, object]
 
-TITLES = words.OFFICE_NAMES | {"governor": "Governors"}
 VOTES = {"president": "popular_vote", "house": "house_vote"}
 BLIND_VERDICT = f"[The verdict on {REPLAY_CYCLE}](chapters/scorecard.qmd)"
 # The characters of a headline that fit across the preview.
@@ -68,15 +67,15 @@ def odds_cards(forecast: Forecast) -> list[Card]:
     for office in outlook.offices(forecast):
         row = forecast.chambers.set_index("office").loc[office]
         dem, rep = row["dem_control_prob"], row["rep_control_prob"]
-        detail = f"About {words.count(row['dem_seats'])} {_unit(office)} for Democrats"
+        detail = f"About {words.count(row['dem_seats'])} {words.UNITS[office]} for Democrats"
         if office in VOTES:
             detail += f", on {words.percent(forecast.national[VOTES[office]].mean())} of the vote"
         cards.append(
             {
-                "title": TITLES[office],
+                "title": words.TITLES[office],
                 "link": f"chapters/outlook.html#{office}",
                 "call": standing.call(dem, rep),
-                "figures": [_short(dem), _short(rep)],
+                "figures": [words.short_odds(dem), words.short_odds(rep)],
                 "unit": "wins in 100",
                 "dots": hundred_dots([dem, max(1 - dem - rep, 0), rep]),
                 "detail": detail,
@@ -94,24 +93,16 @@ def result_cards(chambers: pd.DataFrame, link: str, gave: str) -> list[Card]:
         odds = f"{words.in_100(row['dem_control_prob'])}, and about {row['dem_seats']}"
         cards.append(
             {
-                "title": TITLES[office],
+                "title": words.TITLES[office],
                 "link": link,
                 "call": f"{uncalled} still uncalled" if uncalled else "All called",
                 "figures": [str(dem), str(rep)],
-                "unit": _unit(office),
+                "unit": words.UNITS[office],
                 "dots": hundred_dots([dem, uncalled, rep]),
-                "detail": f"{gave} Democrats {odds} {_unit(office)}",
+                "detail": f"{gave} Democrats {odds} {words.UNITS[office]}",
             }
         )
     return cards
-
-
-def _unit(office: str) -> str:
-    return {"president": "electors", "governor": "states"}.get(office, "seats")
-
-
-def _short(chance: float) -> str:
-    return words.out_of_100(chance).replace("over ", ">").replace("under ", "<")
 
 
 def hundred_dots(parts: list[float]) -> list[int]:

@@ -49,5 +49,5 @@ def if_over(as_of: date) -> None:
         show.markdown(
             f"::: {{.note .over}}\n**The election is over.** These odds are a replay as of "
             f"{words.day(as_of)}, worked out after the vote. "
-            "[The verdict](/chapters/record.qmd#verdict) marks what we said before it.\n:::"
+            "[The verdict](/chapters/record.qmd#verdict) has the scores.\n:::"
         )

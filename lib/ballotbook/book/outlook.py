@@ -71,12 +71,15 @@ def tally(races: pd.DataFrame, office: str) -> str:
 
 def show_map(forecast: Forecast, office: str, is_shared: bool = True) -> None:
     races = odds.with_favourite(forecast.races.query("office == @office and status != 'decided'"))
-    title = tally(races, office)
+    title, note = tally(races, office), MAP_NOTES[office]
+    twice = races.loc[races["state"].duplicated(), "state"].map(words.STATES)
+    if office == "senate" and len(twice):
+        note += f" Of the two races in {words.listed(twice)}, it shows only the regular one."
     show.chart(
         maps.house_odds(races) if office == "house" else maps.state_odds(races),
         title,
         f"A map of the odds for {seats.SEAT_NAMES[office]}. {title}.",
-        MAP_NOTES[office],
+        note,
         sharing.Image(f"{office}-map", forecast.as_of) if is_shared else None,
     )
 

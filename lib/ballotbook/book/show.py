@@ -114,7 +114,8 @@ def _folded(content: str, summary: str) -> str:
 
 
 def _table(frame: pd.DataFrame, title: str, formats: tables.Formats | None, note: str) -> str:
-    roomy = " .long-labels" * any(len(str(label)) > LONG_LABEL for label in frame.iloc[:, 0])
+    is_long = any(len(str(label)) > LONG_LABEL for label in frame.iloc[:, 0])
+    roomy = " .long-labels" if is_long else ""
     cells = f"```{{=table}}\n{tables.markdown(frame, formats)}\n```"  # for site/tables.lua
     parts = [
         f"::: table-title\n{tables.escape(title)}\n:::",
@@ -136,11 +137,11 @@ def source(*targets: Callable[..., Any] | str) -> None:
             target = f"{function.__module__}:{function.__qualname__}"
         module, _, name = target.partition(":")
         path = f"lib/{module.replace('.', '/')}.py"
-        summary = "The code that runs: " + f"<code>{name}</code> in " * bool(name)
+        summary = f"The code that runs: <code>{name}</code> in " if name else "The code that runs: "
         link = f"::: note\n[Open the file](/{path})\n:::"
         code = f"````python\n{_definition(SOURCE[module].decode(), name)}\n````"
         listings.append(_folded(f"{link}\n\n{code}", f"{summary}<code>{path}</code>"))
-        places.append(f"{name} in " * bool(name) + path)
+        places.append(f"{name} in {path}" if name else path)
     in_print = typst_text(f"The code that runs: {'; '.join(places)}.")
     markdown(_on_the_site("\n\n".join(listings)) + "\n\n" + _raw_blocks("", f"#note({in_print})"))
 

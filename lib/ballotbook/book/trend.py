@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from ballotbook.calendar import cycle_of, election_day, first_day
+from ballotbook.calendar import cycle_of, election_day, first_day, has_results
 from ballotbook.display import standing, theme, words
 from ballotbook.display.drawing import Drawing
 from ballotbook.live import record
@@ -16,11 +16,12 @@ MOST_DOTS = 40
 
 def history(forecast: Forecast) -> pd.DataFrame:
     """The record's rows for the presidency and the chambers. If the forecast's own day is not in
-    the record, it is added as a replay, since nothing shows that it was published."""
-    day = pd.Timestamp(forecast.as_of)
-    rows = record.trend(cycle_of(forecast.as_of))
+    the record, it is added as a replay, since nothing shows that it was published. After the vote,
+    the record stands alone."""
+    day, cycle = pd.Timestamp(forecast.as_of), cycle_of(forecast.as_of)
+    rows = record.trend(cycle)
     rows = rows[rows["id"].isin(standing.GOALS) & (rows["as_of"] <= day)]
-    if not (rows["as_of"] == day).any():
+    if rows.empty or not (has_results(cycle) or (rows["as_of"] == day).any()):
         now = record.odds_of(forecast).filter(standing.GOALS, axis="index").reset_index(names="id")
         now = now.assign(as_of=day, is_replay=True, is_new_model=False)
         rows = pd.concat([rows, now], ignore_index=True) if len(rows) else now
@@ -85,4 +86,6 @@ def _strip(rows: pd.DataFrame, x: alt.X) -> alt.LayerChart:
     ]
     last = rows.iloc[-1]
     latest = ", ".join(f"{party} {words.out_of_100(last[name])}" for name, party in CHANCES.items())
-    return alt.layer(*layers, title=f"{words.OFFICE_NAMES[last['id']]}: {latest}", height=100)
+    aside = " (replay)" if last["is_replay"] else ""
+    title = f"{words.OFFICE_NAMES[last['id']]}: {latest}{aside}"
+    return alt.layer(*layers, title=title, height=100)

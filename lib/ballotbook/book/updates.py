@@ -12,8 +12,6 @@ from ballotbook.live.record import Record, odds_of, records
 from ballotbook.races.result import Forecast
 
 FIRST = "There is no earlier update to compare with."
-# In chance: what rounds to a point.
-A_MOVE = 0.005
 MOST_RACES = 8
 
 
@@ -37,7 +35,7 @@ class Update:
     def chief_cause(self) -> str:
         """Of the change in `chances`, if anything moved them by a point."""
         sizes = self.record.parts.loc[self.chances.index].abs()
-        return sizes.sum().idxmax() if (sizes >= A_MOVE).any(axis=None) else ""
+        return sizes.sum().idxmax() if (sizes >= words.SMALLEST_MOVE).any(axis=None) else ""
 
     @property
     def brief(self) -> str:
@@ -71,7 +69,7 @@ def summary(forecast: Forecast) -> str:
     if record.is_replay:
         sentences.append(f"That update is a replay, worked out on {words.day(record.written)}.")
     gaps = odds_of(forecast)["dem_win_prob"][update.chances.index] - update.chances
-    if record.as_of < forecast.as_of or gaps.abs().max() >= A_MOVE:
+    if record.as_of < forecast.as_of or gaps.abs().max() >= words.SMALLEST_MOVE:
         sentences.append(
             f"This leaves out any change after the update of {words.day(record.as_of)}."
         )
@@ -93,7 +91,7 @@ def movers(update: Update) -> pd.DataFrame:
         {"before": update.earlier.odds["dem_win_prob"], "after": races["dem_win_prob"]}
     ).dropna()
     sizes = (table["after"] - table["before"]).abs()
-    moved = sizes[sizes >= 2 * A_MOVE].nlargest(MOST_RACES).index
+    moved = sizes[sizes >= 2 * words.SMALLEST_MOVE].nlargest(MOST_RACES).index
     parts = update.record.parts.loc[moved].abs()
     return table.loc[moved].assign(cause=[row.idxmax() for _, row in parts.iterrows()])
 

@@ -93,7 +93,8 @@ def winners(chambers: pd.DataFrame, rules: pd.DataFrame) -> dict[str, str]:
 
 def status(scored: Scored) -> str:
     called = scored.results[scored.results["winner_party"] != ""]
-    return standing.count_status(called["provisional"].astype(bool))
+    counted = standing.count_status(called["provisional"].astype(bool))
+    return f"{counted} Some races are uncalled." if scored.chambers["uncalled"].any() else counted
 
 
 def show_seats(verdict: Verdict) -> None:

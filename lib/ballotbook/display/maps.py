@@ -54,6 +54,8 @@ def state_odds(table: pd.DataFrame) -> Drawing:
     """`table` has `state` and `dem_win_prob`. Rows of a forecast's races also link to them."""
     if "district" in table:  # Maine's and Nebraska's electors by district have no shape.
         table = table[table["district"] == 0]
+    if "race_id" in table:  # A regular race's id comes before a special's.
+        table = table.sort_values("race_id", key=lambda ids: ids.str.len(), kind="stable")
     rows = _odds_rows(table).drop_duplicates("state").rename(columns={"state": "id"})
     return lambda width: _state_map(rows, _banded(rows, width), width)
 
@@ -209,9 +211,9 @@ def _odds_rows(table: pd.DataFrame) -> pd.DataFrame:
     return races[["state", "favourite"]].assign(
         band=[odds.BANDS[band][0] for band in races["band"]],
         ink=[odds.BANDS[band][2] for band in races["band"]],
-        figure=races["favourite"] + " " + races["chance"].map(words.out_of_100),
+        figure=races["favourite"] + " " + races["chance"].map(words.short_odds),
         tip=[odds.tip(race) for race in races.itertuples()],
-    ).replace({"figure": {"over ": ">"}}, regex=True)  # fmt: skip
+    )
 
 
 def _banded(rows: pd.DataFrame, width: int) -> alt.Color:

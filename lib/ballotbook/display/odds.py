@@ -40,17 +40,20 @@ def with_favourite(races: pd.DataFrame) -> pd.DataFrame:
     third = np.where(sides[0] == "I", "D", "I")
     table["favourite"] = table["favourite"].mask(table["chance"] == 0, third)
     table["chance"] = table["chance"].replace(0, 1.0)
-    # A race whose odds are printed as 95 in 100 is coloured as one.
-    printed = np.floor(100 * table["chance"] + 0.5) / 100
-    bands = list(map(band, table["favourite"], printed))
-    return table.assign(band=bands, in_play=printed < STRENGTHS["safe"])
+    bands = list(map(_band, table["favourite"], table["chance"]))
+    return table.assign(band=bands, in_play=table["chance"].map(strength) != "safe")
 
 
-def band(party: str, chance: float) -> str:
-    strength = next((name for name, least in STRENGTHS.items() if chance >= least), None)
-    if strength is None:
+def strength(chance: float) -> str:
+    """Nothing in a toss-up. Odds that are printed as 95 in 100 count as that."""
+    printed = words.whole_odds(chance) / 100
+    return next((name for name, least in STRENGTHS.items() if printed >= least), "")
+
+
+def _band(party: str, chance: float) -> str:
+    if not strength(chance):
         return "toss-up"
-    return "independent" if party == "I" else f"{strength}-{party.lower()}"
+    return "independent" if party == "I" else f"{strength(chance)}-{party.lower()}"
 
 
 def status(race: Any) -> str:
@@ -130,7 +133,7 @@ def tip(race: Any) -> str:
         district = getattr(race, "district", 0) or ""
         return f"{words.STATES[race.state]} {district}".strip() + f"; {summary(race)}"
     lines = [words.race_name(race.race_id), nominees(race), summary(race)]
-    return "; ".join(lines) + link(race.race_id)
+    return "; ".join(lines).replace("|", "/") + link(race.race_id)
 
 
 def has_page(race_id: str) -> bool:
@@ -139,4 +142,4 @@ def has_page(race_id: str) -> bool:
 
 def link(race_id: str) -> str:
     """The end of a tip."""
-    return f"|chapters/races.html#{race_id}" * has_page(race_id)
+    return f"|chapters/races.html#{race_id}" if has_page(race_id) else ""

@@ -57,6 +57,8 @@ def intervals(races: pd.DataFrame) -> Drawing:
             "tip": [odds.tip(race) for race in races.itertuples()],
         }
     )  # fmt: skip
+    is_second = rows["race"].duplicated(keep=False) & races["race_id"].str.endswith("special")
+    rows.loc[is_second, "race"] += " (special)"
     rows["race"] += races["dem_side"].map({"I": "*"}).fillna("")
     base = alt.Chart(rows).encode(alt.Y("race:N", sort=None, title=None))
     colour = alt.Color("colour:N", scale=None)

@@ -11,20 +11,14 @@ GOALS = {"president": "the presidency", "house": "the House", "senate": "the Sen
 VERBS = {"safe": "are strongly favoured", "likely": "are favoured", "lean": "have the edge"}
 
 
-def _strength(chance: float) -> str:
-    """By the odds as they are printed, and in the bands that colour the maps."""
-    printed = words.whole_odds(chance) / 100
-    return next((name for name, least in odds.STRENGTHS.items() if printed >= least), "")
-
-
 def favourite(dem: float, rep: float) -> str:
     """The party, or nothing in a toss-up."""
-    return PARTIES[int(rep > dem)] if _strength(max(dem, rep)) else ""
+    return PARTIES[int(rep > dem)] if odds.strength(max(dem, rep)) else ""
 
 
 def call(dem: float, rep: float) -> str:
     party = favourite(dem, rep)
-    return f"{party} {VERBS[_strength(max(dem, rep))]}" if party else "It is a toss-up"
+    return f"{party} {VERBS[odds.strength(max(dem, rep))]}" if party else "It is a toss-up"
 
 
 def odds_headline(chambers: pd.DataFrame) -> str:

@@ -6,6 +6,11 @@ from datetime import date
 
 from ballotbook.uploads.places import STATES
 
+# In chance: what rounds to one in 100.
+SMALLEST_MOVE = 0.005
+# Each office taken as a whole, and what its total counts.
+TITLES = {"president": "President", "house": "House", "senate": "Senate", "governor": "Governors"}
+UNITS = {"president": "electors", "house": "seats", "senate": "seats", "governor": "states"}
 OFFICE_NAMES = {
     "senate": "Senate",
     "governor": "Governor",
@@ -22,6 +27,10 @@ def out_of_100(chance: float) -> str:
     """No number of simulations makes a contested race certain, so the ends are left open."""
     whole = whole_odds(chance)
     return "over 99" if whole > 99 else "under 1" if whole < 1 else str(whole)
+
+
+def short_odds(chance: float) -> str:
+    return out_of_100(chance).replace("over ", ">").replace("under ", "<")
 
 
 def in_100(chance: float) -> str:
@@ -93,8 +102,10 @@ def race_name(race_id: str) -> str:
     if last == "US":
         return "President, nationwide"
     title = {"senate": " Senate", "governor": " governor", "president": " (president)"}
-    aside = f" ({last})" if last.islower() else f" ({year})" * (int(year) % 2)
-    return place_name(race_id) + title.get(office, "") + aside
+    name = place_name(race_id) + title.get(office, "")
+    if last.islower():
+        return f"{name} ({last})"
+    return f"{name} ({year})" if int(year) % 2 else name
 
 
 def counted(number: int, noun: str) -> str:

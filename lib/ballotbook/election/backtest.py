@@ -8,7 +8,7 @@ from functools import partial
 import pandas as pd
 
 from ballotbook import SEED, SIMS
-from ballotbook.calendar import BACKTEST_CYCLES, fitting_day
+from ballotbook.calendar import fitting_day
 from ballotbook.election.baselines import certain_calls, poll_average
 from ballotbook.election.campaigns import campaign, walked_cycles
 from ballotbook.election.predictions import judged, seat_predictions
@@ -19,7 +19,7 @@ from ballotbook.election.run import (
     turnout_artifacts,
     turnout_simulator,
 )
-from ballotbook.election.walk import AUTUMN, campaign_days, compact, walk_forward, widened
+from ballotbook.election.walk import campaign_days, compact, walk_forward, widened
 from ballotbook.races.design import WITHOUT_POLLS
 from ballotbook.races.simulate import simulate
 from ballotbook.store import Artifact, Tables
@@ -30,18 +30,6 @@ FEWER_SIMS = 5000
 def backtest(table: str) -> pd.DataFrame:
     """`races`, `seats` or `national`, at every horizon. `final` is the model."""
     return widened(pd.concat([part.load()[table] for part in ARTIFACTS], ignore_index=True))
-
-
-def autumn(table: str) -> pd.DataFrame:
-    """The rows of 1 October and the eve."""
-    rows = backtest(table)
-    return rows[rows["horizon"].isin(AUTUMN)].reset_index(drop=True)
-
-
-def congress_in_autumn(table: str) -> pd.DataFrame:
-    """Those of Congress and governors from 2010 to 2024, which every version has forecast."""
-    rows = autumn(table)
-    return rows[rows["cycle"].isin(BACKTEST_CYCLES) & (rows["office"] != "president")]
 
 
 def _walk(year: int, inputs: Tables) -> Tables:

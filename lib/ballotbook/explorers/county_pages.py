@@ -70,7 +70,7 @@ def write(forecasts: Mapping[int, Forecast]) -> None:
         )
         for its_year, forecast in forecasts.items()
     ]
-    blind = verdict.released("counties").assign(year=REPLAY_CYCLE, kind="")
+    blind = verdict.released("counties").assign(year=REPLAY_CYCLE, kind="Blind")
     places = pd.read_csv(maps.GEOGRAPHY / "places.csv", dtype={"fips": str}).fillna({"people": 0})
     votes = race_votes.county_rows(live).sort_values("race_id", key=_ballot_order)
     tables = pd.concat([*ours, blind]), _history(forecasts), places, votes
@@ -92,7 +92,7 @@ def write(forecasts: Mapping[int, Forecast]) -> None:
 
 def _ballot_order(ids: pd.Series) -> pd.Series:
     """An odd year's races, and then the presidency, the Senate and governor."""
-    return ids.str.replace("governor", "z")
+    return ids.replace({"president": "1", "senate": "2", "governor": "3"}, regex=True)
 
 
 def _history(forecasts: Mapping[int, Forecast]) -> pd.DataFrame:
@@ -185,7 +185,7 @@ def _forecasts(said: list[Any], past: list[Any]) -> Block:
             name = f"{row.year} result" + ("\nprovisional" if row.provisional else "")
             rows.append([name, words.percent(row.turnout), about(row.ballots)])
     for row in said:
-        names = {"": explorer.BLIND, "Replay": explorer.replay_label(row.year)}
+        names = {"Blind": explorer.BLIND, "Replay": explorer.replay_label(row.year)}
         low, high = row.turnout_lo80, row.turnout_hi80
         rows.append([
             f"{row.year} {names.get(row.kind, row.kind).lower()}",
@@ -198,7 +198,7 @@ def _forecasts(said: list[Any], past: list[Any]) -> Block:
 
 
 def _chart(said: list[Any], past: list[Any]) -> Block:
-    live, kinds = [row for row in said if row.kind], dict[str, list[Any]]()
+    live, kinds = [row for row in said if row.kind != "Blind"], dict[str, list[Any]]()
     for row in live:
         kinds.setdefault(row.kind, []).append(row)
     for row in past:

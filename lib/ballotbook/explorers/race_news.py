@@ -80,8 +80,8 @@ def _headline(row: Any) -> str:
         case "votes":
             return f"On these lines it last cast {words.count(row.value)} votes for president"
         case field:
-            lead = words.margin(row.value)
-            return f"A new map, on which it voted {lead} for president in 20{field[4:6]}"
+            lead, year = words.margin(row.value), field.removeprefix("pres").removesuffix("_dem_2p")
+            return f"A new map, on which it voted {lead} for president in 20{year}"
 
 
 def _risk(risk: Any, race: Any) -> Item:

@@ -231,12 +231,12 @@ def _related(race: Any, in_its_state: Sequence[Any]) -> list[Cell]:
 def _standing(race: Any) -> Block:
     dem = (race.dem_share, race.share_lo80, race.share_hi80)
     rep = (1 - race.dem_share, 1 - race.share_hi80, 1 - race.share_lo80)
-    is_named = not getattr(race, "holder_runs", 1) < 1
+    may_retire = getattr(race, "holder_runs", 1) < 1
     sides = [("dem", race.dem_win_prob, dem, 1), ("rep", race.rep_win_prob, rep, -1)]
     rows = [
         [
             race_words.side_name(race, side)
-            + (", incumbent" if is_named and race.incumbency == sign else ""),
+            + (", incumbent" if race.incumbency == sign and not may_retire else ""),
             words.in_100(chance),
             words.percent(share),
             words.interval(low, high, words.percent),

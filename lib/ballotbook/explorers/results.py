@@ -10,8 +10,7 @@ from ballotbook.history.folder.results import DECIDED
 from ballotbook.races.result import Forecast
 from ballotbook.reads import data_file
 from ballotbook.scorecard.card import compare_turnout, turnout_places
-from ballotbook.uploads.reading import read_table
-from ballotbook.uploads.results import ALIASES, LAYOUTS, typed_results
+from ballotbook.uploads.results import read_results
 
 
 def of_races(forecast: Forecast) -> dict[str, Any]:
@@ -21,7 +20,7 @@ def of_races(forecast: Forecast) -> dict[str, Any]:
     known = races if has_results(year) else races[races["status"] == DECIDED]
     if known.empty:
         return {}
-    rows = typed_results(read_table(data_file(f"{year}/results.csv"), LAYOUTS, ALIASES), races)
+    rows = read_results(data_file(f"{year}/results.csv"), races)
     rows = rows[rows["race_id"].isin(known["race_id"]) & (rows["winner_party"] != "")]
     rows = rows.assign(actual_share=rows["actual_share"].where(rows["unfit"] == ""))
     return {row.race_id: row for row in rows.itertuples()}

@@ -27,7 +27,6 @@ FOLDER = explorer.SITE_DATA / "what-if"
 HELD_ERRORS, TURNOUT_DRAWS = 2500, 4000
 # The widest lead that a link may ask for, in points.
 WIDEST_LEAD = 30
-OFFICES = {"president": "President", "house": "House", "senate": "Senate", "governor": "Governors"}
 VOTES = {"popular_vote": "National vote for president", "house_vote": "National House vote"}
 # By their keys in an address, which are those of `ballotbook.swing`.
 GROUPS = {"hispanic": "Hispanic voters", "black": "Black voters", "college": "Graduates"}
@@ -43,12 +42,15 @@ def write(forecast: Forecast, folder: Path = FOLDER) -> None:
     turnout = draw_turnout(first_pass(cycle), TURNOUT_DRAWS, rng)
     errors = scenario.exact_normals(cycle.belief.covariance, HELD_ERRORS, rng)
     offered, means, rates = choices(forecast), {}, {}
-    for key, bounds in (offered["turnout"] | {"": {"low": 0, "high": 1}}).items():
+    for key, bounds in offered["turnout"].items():
         kept = (bounds["low"] <= turnout.national) & (turnout.national < bounds["high"])
         up, down = (scenario.logits(cycle, sign * errors, turnout, kept) for sign in (1, -1))
         means[key], rates[key] = (up + down).mean() / 2, turnout.national[kept].mean()
+    # The empty key leaves turnout free.
+    every = np.full(TURNOUT_DRAWS, True)
+    up, down = (scenario.logits(cycle, sign * errors, turnout, every) for sign in (1, -1))
+    means[""], held = (up + down).mean() / 2, (up - down) / 2
     rates[""] = forecast.states.set_index("state").at["US", "turnout"]
-    held = (up - down) / 2
     step = held.abs().max() / 127
     chambers = forecast.chambers.set_index("office")
     votes = forecast.national.filter(list(VOTES)).mean().astype(float)
@@ -72,7 +74,7 @@ def write(forecast: Forecast, folder: Path = FOLDER) -> None:
                 "rules": forecast.chamber_rules.loc[office].to_dict(),
                 "published": chambers.loc[office].dropna().to_dict(),
             }
-            for office, title in OFFICES.items()
+            for office, title in words.TITLES.items()
             if office in chambers.index
         },
         "races": [_race(race, cycle) for race in forecast.races.query("contested").itertuples()],
@@ -108,8 +110,8 @@ def _wording(office: str, rules: pd.Series) -> dict[str, str]:
     """The `unit` of an office's totals, its word for `neither` party winning, and its `needs`."""
     if office == "president":
         needs = f"It takes {rules['dem_needs']} of the {rules['size']} electors to win."
-        return {"unit": "electors", "neither": "Tie", "needs": needs}
-    return {"unit": "states" if office == "governor" else "seats", "neither": "Neither"}
+        return {"unit": words.UNITS[office], "neither": "Tie", "needs": needs}
+    return {"unit": words.UNITS[office], "neither": "Neither"}
 
 
 def _race(race: Any, cycle: Cycle) -> dict[str, object]:

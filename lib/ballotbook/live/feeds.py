@@ -35,7 +35,14 @@ SECONDS = 30
 USUAL_LOSS, FEW = 0.2, 3
 # Without any of these, a list by answer could still be read, but wrongly.
 NEEDED = ("state", "party", "office_type")
-NAMES = ["pollster", "display_name", "pollster_rating_name", "candidate_name", "answer"]
+NAMES = [
+    "pollster",
+    "display_name",
+    "pollster_rating_name",
+    "poll_source",
+    "candidate_name",
+    "answer",
+]
 DAYS = ["start_date", "end_date", "listed_date", "election_date"]
 LENGTHS = ".feeds.csv"
 REMEDY = "If that is right, pass --accept-shorter."

@@ -26,7 +26,7 @@ POLL_DRIFT = {
     "bias": {
         "early_bias": Prior("Early polls, for Democrats", 0, 0.01, column="office != 'president'"),
         "early_midterm": Prior(
-            "In a midterm, for the party out of power", 0, 0.01, column="out_party"
+            "In a midterm, for the party out of power", 0, 0.04, column="out_party"
         ),
         "early_lean": Prior("Their lean", 0, 0.05, unit="ratio", column="lean"),
         "early_incumbent": Prior("An incumbent, for their side", 0, 0.02, column="incumbency"),

@@ -7,7 +7,6 @@ from ballotbook.races.cycle import Cycle
 from ballotbook.races.result import Forecast
 from ballotbook.reads import data_file
 
-SMALLEST_MOVE = 0.005
 MOST_RACES = 20
 
 
@@ -35,7 +34,7 @@ def what_moved(before: Forecast, after: Forecast) -> list[str]:
     old, new = (f.races.set_index("race_id") for f in (before, after))
     size = (new["dem_win_prob"] - old["dem_win_prob"]).abs().sort_values(ascending=False)
     polled = size.index[(new["polls"] > old["polls"])[size.index]]
-    moved = polled.append(size.index[size >= SMALLEST_MOVE]).unique()
+    moved = polled.append(size.index[size >= words.SMALLEST_MOVE]).unique()
     lines += [
         f"  {race}: {words.in_100(old.at[race, 'dem_win_prob'])} to "
         f"{words.in_100(new.at[race, 'dem_win_prob'])}; share "
@@ -69,7 +68,7 @@ def update_lines(record: Record, is_new: bool) -> list[str]:
     for office in odds.index[record.odds["kind"] == "chamber"]:
         lines += with_causes(words.OFFICE_NAMES[office], office)
     sizes = moves[record.odds["kind"] == "race"].abs()
-    for race in sizes[sizes >= 2 * SMALLEST_MOVE].nlargest(MOST_RACES // 4).index:
+    for race in sizes[sizes >= 2 * words.SMALLEST_MOVE].nlargest(MOST_RACES // 4).index:
         lines += with_causes(words.race_name(race), race)
     kind = "a replay" if record.is_replay else "published"
     return [*lines, f"Recorded {record.as_of} as {kind}. `make book` now builds the site."]

@@ -37,9 +37,8 @@ MOST_DISTRICT_VOTES = 900_000
 MINOR = 0.12
 
 
-def read_results(path: Path, races: pd.DataFrame) -> tuple[pd.DataFrame, UserTable]:
-    table = read_table(path, LAYOUTS, ALIASES)
-    return typed_results(table, races), table
+def read_results(path: Path, races: pd.DataFrame) -> pd.DataFrame:
+    return typed_results(read_table(path, LAYOUTS, ALIASES), races)
 
 
 def typed_results(table: UserTable, races: pd.DataFrame) -> pd.DataFrame:
