@@ -51,7 +51,7 @@ def test_an_update_explains_itself_and_follows_corrections(folder, pages, capsys
     withdrawn, corrected = generic["poll_id"].unique()[:2]
     house.loc[(house["poll_id"] == corrected) & (house["party"] == "DEM"), "pct"] = "40"
     pages["/polls/house.csv"] = house[house["poll_id"] != withdrawn]
-    append(folder / "news.csv", "2028-05-20,2028-senate-WI,incumbent_running,no")
+    append(folder / "news.csv", "2028-05-20,2028-senate-GA,incumbent_running,no")
     append(folder / "race_polls.csv", "2028-senate-NC,,,=Made Up,,2028-05-30,900,,,,52,,41")
     capsys.readouterr()
     update(as_of=JUNE)
@@ -59,9 +59,9 @@ def test_an_update_explains_itself_and_follows_corrections(folder, pages, capsys
     assert record_path(MAY).read_bytes() == before[record_path(MAY)]
     assert second.is_replay and second.since == MAY
     retires, national, local = second.parts
-    assert retires == "Wisconsin Senate: Ron Johnson is not running"
+    assert retires == "Georgia Senate: Raphael G. Warnock is not running"
     assert "1 corrected poll" in national and "1 withdrawn poll" in national
-    assert second.parts.at["2028-senate-WI", retires] > 0.01
+    assert second.parts.at["2028-senate-GA", retires] < -0.01
     assert second.parts.at["2028-senate-NC", local] > 0.01
     change = (second.odds["dem_win_prob"] - first.odds["dem_win_prob"]).dropna()
     assert (second.parts.sum(axis="columns")[change.index] - change).abs().max() < 1e-9
