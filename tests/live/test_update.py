@@ -125,7 +125,7 @@ def test_the_first_poll_of_a_cycle_is_dated_as_the_rest_of_its_list_is(folder, p
     old = times_list("house", 2026)
     first = old[old["question_id"] == old["question_id"][0]].assign(
         cycle="2028", election_date="2028-11-07", start_date="1/2/27", end_date="1/5/27",
-        created_at="1/6/27 10:00",
+        created_at="1/6/27 10:00", poll_id="first", question_id="first",
     )  # fmt: skip
     pages["/polls/house.csv"] = pd.concat([first, old])
     updating.take_feeds(date(2027, 1, 7), accept_shorter=False)

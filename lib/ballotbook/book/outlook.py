@@ -99,7 +99,7 @@ def as_far_ahead(day: date) -> pd.DataFrame:
     days = campaign_days(cycle_of(day))
     horizon = min(days, key=lambda name: abs(days[name] - day))
     races = backtest("races").query("model == 'final'")
-    return races[(races["horizon"] == horizon) & races["cycle"].isin(BACKTEST_CYCLES)]
+    return races[(races["horizon"] == horizon) & (races["cycle"] >= BACKTEST_CYCLES[0])]
 
 
 def time_left(day: date) -> str:
