@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from ballotbook.calendar import default_day
 from ballotbook.display import words
-from ballotbook.explorers.what_if import OFFICES
+from ballotbook.display.words import TITLES
 from ballotbook.publish import edition
 
 pytestmark = pytest.mark.book
@@ -21,7 +21,7 @@ def board(page):
 
 def test_a_what_if_starts_from_the_live_forecast_and_ignores_tracking(page):
     chambers = edition.forecast(default_day()).chambers.set_index("office")
-    chances = chambers.filter(OFFICES, axis="index").filter(regex="control_prob|neither_prob")
+    chances = chambers.filter(TITLES, axis="index").filter(regex="control_prob|neither_prob")
     tool(page, "what-if.html?utm_source=mail")
     expect(board(page)).to_have_text(chances.max(axis="columns").map(words.in_100).tolist())
     bars = page.locator(".spreads .mark-rect").first
