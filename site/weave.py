@@ -34,14 +34,14 @@ def weave(chapter: Path, parameters: dict[str, str]) -> dict[str, str]:
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.reset()
     text = with_includes(chapter)
-    front = next(yaml.safe_load_all(text)) if text.startswith("---") else {}
+    front: dict[str, Any] = next(yaml.safe_load_all(text)) if text.startswith("---") else {}
     woven, end = dict.fromkeys(FORMATS, ""), 0
     for code in CODE.finditer(text):
         if code["inline"]:
             made = dict.fromkeys(FORMATS, _inline(shell.ev(code["inline"])))
         else:
             own = yaml.safe_load(code["options"].replace("#|", "")) or {}
-            options = front.get("execute", {}) | own
+            options: dict[str, Any] = front.get("execute", {}) | own
             if unknown := options.keys() - OPTIONS:
                 raise ValueError(f"{chapter} uses {unknown}, which site/weave.py does not handle.")
             outputs = _run(shell, code["cell"])
@@ -68,10 +68,11 @@ def _run(shell: InteractiveShell, cell: str) -> list[str]:
 
 
 def _inline(value: object) -> str:
-    is_text = isinstance(value, str)
-    if is_text and (not value or "\n" in value):
+    if not isinstance(value, str):
+        return str(value)
+    if not value or "\n" in value:
         print(f"{UNLIKE_QUARTO} {value!r}", file=sys.stderr)
-    return re.sub(r"[\\`*_{}\[\]()>#+,\-.!]", r"\\\g<0>", str(value)) if is_text else str(value)
+    return re.sub(r"[\\`*_{}\[\]()>#+,\-.!]", r"\\\g<0>", value)
 
 
 def _cell(code: str, outputs: list[str], options: dict[str, Any]) -> str:

@@ -77,7 +77,8 @@ export async function start(panel) {
     const choices = new URLSearchParams([...query()].filter(([key]) => isChoice(key)));
     if (`${choices}` !== scenario) {
       [scenario, found] = [`${choices}`, choices.size ? answer(model, choices) : usual];
-      part(".board [role=status]").textContent = `${tab.textContent}. ${status(found)}`;
+      const name = found.isSwung ? tab.textContent.replace(" forecast", "") : tab.textContent;
+      part(".board [role=status]").textContent = `${name}. ${status(found)}`;
       panel.classList.toggle("declined", !found.chambers);
       cards.forEach((show, place) => show(found.chambers?.[offices[place]]));
     }

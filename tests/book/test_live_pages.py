@@ -158,7 +158,10 @@ def test_the_verdict_marks_the_last_published_day_or_else_a_replay(folder, forec
     record(DAY, odds_of(forecast))
     verdict = verdicts.verdict(2028)
     assert verdict.basis.endswith("published on 5 November 2027.")
-    assert verdict.status == "Results are provisional, with 219 of 220 certified."
+    assert (
+        verdict.status
+        == "Results are provisional, with 219 of 220 certified. Some races are uncalled."
+    )
     # Kentucky and Mississippi were decided by then, and would flatter it.
     assert "of 218 contested races" in verdict.marks and "share" not in verdict.marks
 

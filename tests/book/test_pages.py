@@ -118,12 +118,13 @@ def test_no_two_downloads_are_saved_under_one_name_and_every_release_is_whole(pa
     assert started.value.suggested_filename == "ballot-book-v1-2026-11-02-races.csv"
 
 
-def test_with_large_text_the_top_bar_still_fits(page):
+@pytest.mark.parametrize("address", ["chapters/house.html", "index.html"])
+def test_with_large_text_the_top_bar_and_the_odds_still_fit(page, address):
     page.set_viewport_size(PHONE)
-    page.goto("chapters/house.html")
-    page.add_style_tag(content="html { font-size: 200% }")
+    page.goto(address)
+    page.add_style_tag(content="html { font-size: 200% !important }")
     ends = "all => all.map(node => node.getBoundingClientRect().right)"
-    assert max(page.locator(".masthead *").evaluate_all(ends)) <= PHONE["width"]
+    assert max(page.locator(".masthead *, .glance *").evaluate_all(ends)) <= PHONE["width"]
 
 
 def test_equations_are_set_in_the_books_own_font(page):

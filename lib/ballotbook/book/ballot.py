@@ -47,7 +47,7 @@ def show_maps_at_risk(day: date) -> None:
     if rows.empty:
         return
     show.markdown("::: at-risk\n" + "\n".join(map(_risk_item, rows.itertuples())) + "\n:::")
-    show.note("This list began as model-labelled: a language model read the sources linked.")
+    show.note("A language model first compiled this list, from the sources linked.")
 
 
 def _risk_item(row: Any) -> str:

@@ -37,8 +37,12 @@ def show_lead(forecast: Forecast) -> None:
         _show_top(day, dateline, standing.odds_headline(odds_of(forecast)), odds_cards(forecast))
         news = updates.summary(forecast)
         if forecast.polls.empty:
-            news = f"With no polls yet, this rests on how each place has voted. {news}"
+            news = (
+                f"With no polls yet, this rests on past elections, above all the last two. {news}"
+            )
         links = ["[What changed, and why](chapters/outlook.qmd#what-changed)"]
+        if news.endswith(updates.FIRST):
+            links = ["[The odds in full](chapters/outlook.qmd)"]
     for judged in verdicts.judged_cycles()[:1]:
         links.append(f"[The verdict on {judged}](chapters/record.qmd#verdict)")
     onward = " · ".join([*links, BLIND_VERDICT])

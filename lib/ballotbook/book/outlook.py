@@ -17,7 +17,7 @@ from ballotbook.races.result import Forecast
 
 # The width of a band of the national vote, in points of lead, and the fewest draws that give odds.
 BAND, FEWEST_DRAWS = 2, 200
-CONTESTS = {"house": "House race", "senate": "Senate race", "governor": "governor’s race"}
+CONTESTS = {"house": "House race", "senate": "Senate race", "governor": "state"}
 LABELS = "Labels give the favourite’s party and its wins in 100."
 MAP_NOTES = {
     "president": f"{LABELS} The districts of Maine and Nebraska are counted, but not drawn. "
@@ -110,7 +110,8 @@ def time_left(day: date) -> str:
 def span(forecast: Forecast, office: str) -> str:
     """The 80% interval of the Democrats' seats or electors."""
     row = forecast.chambers.set_index("office").loc[office]
-    return words.interval(row["seats_lo80"], row["seats_hi80"])
+    low, high = row["seats_lo80"], row["seats_hi80"]
+    return words.count(low) if low == high else words.interval(low, high)
 
 
 def government(forecast: Forecast) -> pd.DataFrame:

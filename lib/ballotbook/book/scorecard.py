@@ -49,10 +49,14 @@ def versions(scored: dict[str, Scored], title: str) -> None:
         )
         nation = each.card.by_place.set_index("place").loc["US"]
         total = each.card.scores.iloc[-1][["brier", "share_mae", "coverage80"]].rename(HEADINGS)
-        rows.append({"Forecast": name, **seats["dem_seats"], "Turnout": nation["turnout"], **total})
-    rows.append({"Forecast": "The result", **seats["actual_seats"], "Turnout": nation["actual"]})
-    formats = {**FORMATS, "Turnout": lambda share: words.percent(share, 1)}
-    show.table(pd.DataFrame(rows), title, formats, "House and Senate are the Democrats’ seats.")
+        # Each version has its own count of citizens, so their rates of turnout do not compare.
+        ballots = nation[["turnout", "actual"]] * nation["cvap"] / 1e6
+        rows.append(
+            {"Forecast": name, **seats["dem_seats"], "Ballots": ballots["turnout"], **total}
+        )
+    rows.append({"Forecast": "The result", **seats["actual_seats"], "Ballots": ballots["actual"]})
+    note = "House and Senate are the Democrats’ seats. Ballots are in millions."
+    show.table(pd.DataFrame(rows), title, {**FORMATS, "Ballots": "{:.0f}"}, note)
 
 
 def misses(races: pd.DataFrame, title: str, folded_under: str = "") -> None:

@@ -110,8 +110,8 @@ def _show_causes(update: Update) -> None:
         pd.concat([parts, parts.sum().to_frame("In all").T]).reset_index(names="Cause"),
         f"What moved the Democrats’ odds since {update.since}, in wins in 100",
         dict.fromkeys(parts, score_charts.signed),
-        "Each row is the forecast run again with one more cause, so the rows add up. A cause’s "
-        "part depends a little on its turn.",
+        "Each row is the forecast run again with one more cause, so the rows add up. Their sizes "
+        "depend a little on their order.",
     )
 
 

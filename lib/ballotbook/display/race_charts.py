@@ -129,7 +129,7 @@ def _over_time(column: str, y: alt.Y, *beneath: alt.Chart) -> alt.LayerChart:
     return alt.layer(
         *beneath,
         _dated(alt.Chart(alt.NamedData("changes"))).mark_rule(strokeDash=[1, 3]),
-        path.mark_line().encode(colour, dash),
+        path.mark_line(interpolate="step-after").encode(colour, dash),
         path.transform_filter(alt.datum.days < FEW_DAYS)
         .mark_point(filled=False, size=9, strokeWidth=3, opacity=1)
         .encode(colour),
@@ -150,7 +150,9 @@ def lead_path() -> alt.LayerChart:
     chart = _over_time(
         "lead",
         y,
-        band.mark_area(color="#e4e7ea").encode(y=alt.Y("low:Q", title=None), y2="high:Q"),
+        band.mark_area(color="#e4e7ea", interpolate="step-after").encode(
+            y=alt.Y("low:Q", title=None), y2="high:Q"
+        ),
         alt.Chart(alt.Data(values=[{"lead": 0}])).mark_rule().encode(y),
         polls.mark_circle(color=theme.TURNOUT, opacity=0.7, size=45).encode(y, tooltip="tip:N"),
     )

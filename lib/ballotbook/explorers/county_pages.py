@@ -193,7 +193,11 @@ def _forecasts(said: list[Any], past: list[Any]) -> Block:
             f"{about(row.ballots)}\n{words.interval(row.cvap * low, row.cvap * high, about)}",
         ])  # fmt: skip
     rows.sort(key=lambda cells: cells[0][:4], reverse=True)
-    columns, note = ["Election", "Turnout", "Ballots"], "Under each forecast is its 80% interval."
+    columns = ["Election", "Turnout", "Ballots"]
+    note = (
+        "Under each forecast is its 80% interval. Our first forecast counted citizens another way, "
+        "so judge it by its ballots."
+    )
     return explorer.table("How many will vote, and how many did", columns, rows, note)
 
 

@@ -54,7 +54,7 @@ def county_map(race: Any, counties: Sequence[Any]) -> Block:
         f"A map. {odds.UNNAMED[race.dem_side]} is expected to lead in {ahead} of {len(counties)} "
         "counties. The table below has every figure.",
         {"counties": features},
-        "Colour is the lead, as forecast or if the state were tied. Circles are sized by votes.",
+        "Colour is the lead, as forecast or in a tie. Any circles are sized by votes.",
     )
     return block | {"views": maps.VIEWS, "height": height}
 

@@ -36,13 +36,14 @@ def _odds(race: Any) -> Iterator[str]:
 
 def _seat(race: Any, has_new_lines: bool) -> Iterator[str]:
     is_unnamed = not race.dem_candidate + race.rep_candidate
+    holder = f"{race.incumbent} ({race.dem_side if race.incumbency > 0 else race.rep_side})"
     if race.office == "president":
         yield f"It is worth {words.counted(race.electors, 'elector')}."
     elif (runs := getattr(race, "holder_runs", 1)) < 1:
         again = f"such holders run again {words.in_100(runs)} times"
-        yield f"{race.incumbent} holds the seat, and {again}."
+        yield f"{holder} holds the seat, and {again}."
     elif is_unnamed and race.incumbent:
-        yield f"{race.incumbent} holds the seat, and is running again."
+        yield f"{holder} holds the seat, and is running again."
     elif is_unnamed and not race.special:
         yield "The seat is open."
     if race.special:
