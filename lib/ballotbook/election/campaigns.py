@@ -54,4 +54,7 @@ def _known_on(day: date) -> dict[str, pd.DataFrame]:
         return day_tables(view)
     tables = ballot_tables(view) | {"ratings": known_ratings(view, view.cycle)}
     added = [fetch(source) for source in EARLY_LISTS.get(view.cycle, ())]
-    return tables | {"polls": day_polls(tables["races"], day, added).polls}
+    polls = day_polls(tables["races"], day, added).polls
+    # A fetched list is named by its path, which must not reach a key that other machines check.
+    names = {str(path): path.name for path in added}
+    return tables | {"polls": polls.replace({"source": names})}
