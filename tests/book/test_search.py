@@ -186,7 +186,7 @@ def test_american_spellings_find_the_books_own(page):
     box = tool(page, "glossary.html")
     for typed, printed in {
         "favored": "favour",
-        "colored": "colour",
+        "labeled": "labelled",
         "license": "licence",
     }.items():
         box.fill(typed)
