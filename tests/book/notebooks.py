@@ -21,6 +21,8 @@ HEADLINES = Path(__file__).parent / "headlines"
 # Longer tables are lists, such as that of every race.
 MOST_ROWS = 30
 NOT_A_TABLE, SKIPPED = r"(?s)\A.*(<figure|<script|````python).*", "A figure or a listing."
+# A win number in the millions can differ by a vote with the processor, or its number of threads.
+LAST_DIGITS = r"(?<=\d{3},)\d{3}(?![,\d])"
 
 
 def chapters():
@@ -82,7 +84,9 @@ def nbval(books, folder, *options):
     paths = [folder / f"{name}.ipynb" for name in books]
     for path, book in zip(paths, books.values(), strict=True):
         path.write_text(notebooks.writes(book), encoding="utf-8")
-    (folder / "skip.cfg").write_text(f"regex: {NOT_A_TABLE}\nreplace: {SKIPPED}\n")
+    rules = {NOT_A_TABLE: SKIPPED, LAST_DIGITS: "nnn"}
+    text = "".join(f"regex: {pattern}\nreplace: {mask}\n" for pattern, mask in rules.items())
+    (folder / "skip.cfg").write_text(text)
     options += ("--nbval-sanitize-with", folder / "skip.cfg")
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", *options, *paths]
     return subprocess.run(command, check=False).returncode
