@@ -57,8 +57,8 @@ def test_an_edit_to_the_ballot_is_seen_at_once(data):
     assert not (folder_races(2026)["rule"] == "legislature").any()
 
 
-def test_a_folder_may_have_no_nominees_and_no_polls(data):
-    (data / "2028" / "race_polls.csv").write_text(
+def test_a_folder_may_have_no_nominees_and_no_polls(folder):
+    (folder / "race_polls.csv").write_text(
         "race_id,end_date,dem_pct,rep_pct\n"
         "2028-president-US,2028-06-01,48,46\n2028-president-me-2,2028-06-01,44,50\n"
     )
