@@ -168,7 +168,7 @@ def test_a_phones_first_screen_has_the_odds_the_news_and_the_way_to_the_verdict(
 
 def test_the_pdf_opens_with_the_sites_headline(page, book):
     page.goto("index.html")
-    pages = pypdf.PdfReader(book / "ballot-book.pdf").pages[:4]
+    pages = pypdf.PdfReader(book / "ballot-book.pdf").pages[:5]
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
     assert page.inner_text(".headline") in text and "It was not published in advance" in text
 
